@@ -1,0 +1,1 @@
+"""The statistics: pure functions on numbers and arrays, with no input or output."""
