@@ -1,0 +1,37 @@
+"""Quantiles and upper tails. SciPy is slow to import, so it loads on first use."""
+
+import math
+from statistics import NormalDist
+
+ALPHA = 0.05
+"""Tests reject below this, and intervals are at level 1 - ALPHA."""
+
+
+def normal_quantile(probability: float) -> float:
+    return NormalDist().inv_cdf(probability)
+
+
+Z = normal_quantile(1 - ALPHA / 2)
+
+
+def normal_tail(statistic: float) -> float:
+    """The chance that a standard normal variable exceeds the statistic."""
+    return math.erfc(statistic / math.sqrt(2)) / 2
+
+
+def student_quantile(probability: float, degrees: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, probability))
+
+
+def student_tail(statistic: float, degrees: float) -> float:
+    """The chance that Student's t exceeds the statistic."""
+    from scipy.special import stdtr
+
+    return float(stdtr(degrees, -statistic))
+
+
+def student_critical(degrees: float, alpha: float = ALPHA) -> float:
+    """How many standard errors a two-sided t interval reaches on each side."""
+    return student_quantile(1 - alpha / 2, degrees)
