@@ -35,3 +35,17 @@ def student_tail(statistic: float, degrees: float) -> float:
 def student_critical(degrees: float, alpha: float = ALPHA) -> float:
     """How many standard errors a two-sided t interval reaches on each side."""
     return student_quantile(1 - alpha / 2, degrees)
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The exact two-sided p-value for a fair coin, which on paired items is McNemar's test."""
+    tosses, fewer = wins + losses, min(wins, losses)
+    if abs(wins - losses) <= 1:
+        return 1.0
+    log_ways = math.lgamma(tosses + 1) - math.lgamma(fewer + 1) - math.lgamma(tosses - fewer + 1)
+    chance = math.exp(log_ways - tosses * math.log(2))
+    tail = 0.0
+    for heads in range(fewer, -1, -1):
+        tail += chance
+        chance *= heads / (tosses - heads + 1)
+    return 2 * tail
