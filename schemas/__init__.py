@@ -1,0 +1,48 @@
+"""The shapes of scorelake's data: records, table contracts and validation suites."""
+
+from .contracts import Column, Contract, contract, table_names
+from .fingerprints import HASH_LENGTH, fingerprint, hash_text
+from .records import (
+    METADATA_FIELDS,
+    MODEL_FIELDS,
+    RECORD_FIELDS,
+    SETUP_FIELDS,
+    UNKNOWN_WORDS,
+    Attempt,
+    Ending,
+    EvaluationRecord,
+    Finding,
+    LoggedMetric,
+    LoggedRun,
+    Metadata,
+    Outcome,
+    Severity,
+)
+from .suites import Rule, Suite, suite
+
+__all__ = [
+    "HASH_LENGTH",
+    "METADATA_FIELDS",
+    "MODEL_FIELDS",
+    "RECORD_FIELDS",
+    "SETUP_FIELDS",
+    "UNKNOWN_WORDS",
+    "Attempt",
+    "Column",
+    "Contract",
+    "Ending",
+    "EvaluationRecord",
+    "Finding",
+    "LoggedMetric",
+    "LoggedRun",
+    "Metadata",
+    "Outcome",
+    "Rule",
+    "Severity",
+    "Suite",
+    "contract",
+    "fingerprint",
+    "hash_text",
+    "suite",
+    "table_names",
+]

@@ -1,0 +1,168 @@
+"""What a reader reports. These hold what a log says; aliases and policies come later."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Outcome(StrEnum):
+    SCORED = "scored"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    TRUNCATED = "truncated"
+    UNPARSED = "unparsed"
+
+
+class Ending(StrEnum):
+    """How the harness stopped."""
+
+    FINISHED = "finished"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+    KILLED = "killed"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationRecord:
+    """The fields on which completeness is judged, each as readable text."""
+
+    model_version: str | None = None
+    benchmark_version: str | None = None
+    task_set: str | None = None
+    task_category: str | None = None
+    public_share: str | None = None
+    prompt: str | None = None
+    tool_rules: str | None = None
+    max_input_length: str | None = None
+    max_execution_time: str | None = None
+    failure_handling: str | None = None
+    scoring_method: str | None = None
+    scorer_version: str | None = None
+    repeats: str | None = None
+    seed: str | None = None
+    sampling_settings: str | None = None
+    harness: str | None = None
+    harness_version: str | None = None
+    context_strategy: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metadata(EvaluationRecord):
+    """The evaluation record, and what else identifies the model and the set-up."""
+
+    precision: str | None = None
+    chat_template: str | None = None
+    scaffold: str | None = None
+    shots: str | None = None
+    system_prompt: str | None = None
+    limits: str | None = None
+    track: str | None = None
+
+
+RECORD_FIELDS = tuple(each.name for each in fields(EvaluationRecord))
+METADATA_FIELDS = tuple(each.name for each in fields(Metadata))
+
+MODEL_FIELDS = ("model_version", "precision", "chat_template")
+"""With the name, these say which model ran."""
+
+SETUP_FIELDS = (
+    "harness",
+    "scaffold",
+    "shots",
+    "system_prompt",
+    "sampling_settings",
+    "tool_rules",
+    "limits",
+    "max_input_length",
+    "max_execution_time",
+    "context_strategy",
+    "track",
+)
+"""A difference in one of these is material. Seeds, hardware and harness versions are caveats."""
+
+UNKNOWN_WORDS = ("", "-1", "?", "...", "main", "n/a", "na", "null", "unknown", "yaml")
+"""What harnesses and people write in a field when they do not know, in lower case."""
+
+
+class Attempt(NamedTuple):
+    """One try at one item, under one metric. `value` is None where it earned no score."""
+
+    item_id: str
+    metric: str
+    value: float | None
+    outcome: Outcome = Outcome.SCORED
+    attempt: int = 1
+    item_hash: str | None = None
+    input_hash: str | None = None
+    target_hash: str | None = None
+    output_hash: str | None = None
+    cluster: str | None = None
+    item_date: datetime | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    seconds: float | None = None
+    cost_usd: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoggedMetric:
+    """One metric of a run. Only a mean over items has attempts."""
+
+    metric: str
+    reported_value: float | None = None
+    reported_se: float | None = None
+    range_low: float | None = None
+    range_high: float | None = None
+    higher_is_better: bool | None = None
+    is_binary: bool = False
+    scorer: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoggedRun:
+    """One model on one benchmark, once."""
+
+    run_id: str
+    model: str | None
+    benchmark: str | None
+    metadata: Metadata
+    metrics: Sequence[LoggedMetric]
+    """In the harness's order of preference, which decides the headline."""
+    attempts: Sequence[Attempt] = ()
+    ending: Ending = Ending.FINISHED
+    started_at: datetime | None = None
+    n_planned: int | None = None
+    """Items that the run set out to score."""
+    attempts_per_item: int = 1
+    n_dataset: int | None = None
+    """Items in the whole benchmark, before any limit."""
+    members: Sequence[str] = ()
+    """For a group, the ids of the runs that it averages."""
+    defaulted: Sequence[str] = ()
+    """Metadata fields that hold only the harness's default: comparable, but not declared."""
+    of_model: Sequence[str] = ()
+    """Set-up fields whose value came with the model, and so is no part of the set-up."""
+    not_in_format: Sequence[str] = ()
+    details: Mapping[str, str] = field(default_factory=dict)
+    """Harmless particulars, such as batch size, that may explain a surprise."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A problem with a file, a run, a benchmark or an index."""
+
+    kind: str
+    severity: str
+    message: str
+    source_path: str | None = None
+    run_id: str | None = None
+    model: str | None = None
+    benchmark: str | None = None

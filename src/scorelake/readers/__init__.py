@@ -1,0 +1,1 @@
+"""Files in, records out. Each module in `formats/` reads one format and exports `READER`."""

@@ -1,0 +1,85 @@
+"""Turns a harness's configuration into readable text that is safe to store and stable to hash.
+
+Credentials are dropped. So is whatever differs between two honest runs of one benchmark:
+paths, memory addresses, and the difference between `0` and `0.0`.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+
+CREDENTIAL_NAME = re.compile(
+    r"(?i)api.?key|secret|passw|credential|authori[sz]|cookie|header|signature|connection.?string"
+    r"|(^|[_.-])(key|token|auth|pwd|bearer)$|(access|auth|api|session|hf)token$"
+)
+CREDENTIAL_IN_TEXT = re.compile(
+    r"\b(sk|pk|rk|xai|pplx)-[\w-]{12,}|\b(hf|gsk|ghp|gho|github_pat)_\w{12,}|\bAKIA[0-9A-Z]{16}\b"
+    r"|\bAIza[\w-]{30,}|(?<=[Bb]earer )[\w.~+/=-]{8,}"
+)
+CREDENTIAL_ASSIGNMENT = re.compile(
+    r"(?i)([\w-]*(?:api.?key|secret|password|[_-]token)[\"']?\s*[=:]\s*[\"']?)[\w.~+/-]{8,}"
+)
+URL_LOGIN = re.compile(r"(?<=://)[^/\s]+@")
+URL_QUERY = re.compile(r"(://[^\s?#\"']+)[?#][^\s\"']*")
+MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+WHOLE_PATH = re.compile(r"(~|\.{1,2}|[A-Za-z]:)?[/\\][^\s/\\]+[/\\][^\n\"{}()|*?]+")
+HIDDEN = "<hidden>"
+
+
+def redact(text: str) -> str:
+    """The text without anything that looks like a credential."""
+    if "://" in text:
+        text = URL_QUERY.sub(r"\1", URL_LOGIN.sub("", text))
+    text = CREDENTIAL_ASSIGNMENT.sub(rf"\1{HIDDEN}", text)
+    return CREDENTIAL_IN_TEXT.sub(HIDDEN, text)
+
+
+def describe(config: Mapping[str, object]) -> str | None:
+    """`a=1, b="x"` in the order of the names, leaving out what is unset."""
+    described = [
+        f"{name}={json.dumps(value, ensure_ascii=False, sort_keys=True)}"
+        for name, value in sorted(_clean_mapping(config).items())
+    ]
+    return ", ".join(described) or None
+
+
+def describe_call(name: str, arguments: Mapping[str, object]) -> str:
+    described = describe(arguments)
+    return f"{name}({described})" if described else name
+
+
+def harmless(arguments: Mapping[str, object]) -> dict[str, str]:
+    """The numbers and switches among a model's arguments. Any text there could be a secret."""
+    return {
+        name: str(value)
+        for name, value in _clean_mapping(arguments).items()
+        if re.fullmatch(r"(?i)true|false|-?\d{1,7}(\.\d+)?", str(value))
+    }
+
+
+def text_or_none(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _clean_mapping(config: Mapping[str, object]) -> dict[str, object]:
+    cleaned = {
+        str(name): _clean(value)
+        for name, value in config.items()
+        if not CREDENTIAL_NAME.search(str(name))
+    }
+    return {name: value for name, value in cleaned.items() if value not in (None, "", [], {})}
+
+
+def _clean(value: object) -> object:
+    match value:
+        case Mapping():
+            return _clean_mapping(value)
+        case list() | tuple():
+            return [_clean(element) for element in value]
+        case str():
+            is_path = WHOLE_PATH.fullmatch(value)
+            return "<path>" if is_path else redact(MEMORY_ADDRESS.sub("", value))
+        case float() if value.is_integer():
+            return int(value)
+        case _:
+            return value

@@ -1,0 +1,1 @@
+"""One module per log format. Each exports `READER`, and is found by a scan of this folder."""

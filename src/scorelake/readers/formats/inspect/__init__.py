@@ -1,0 +1,70 @@
+"""Inspect AI logs: `.eval` archives and `.json` documents."""
+
+from collections.abc import Iterable, Iterator
+
+from scorelake.errors import LogError
+from scorelake.readers.archive import Archive
+from scorelake.readers.files import LogFile, decode_json
+from scorelake.readers.formats.inspect.header import Header, logged_run
+from scorelake.readers.formats.inspect.samples import Sample, ScoredSample, reduce_sample
+from scorelake.readers.formats.inspect.scoring import metrics_and_attempts
+from scorelake.readers.reader import Log, Reader
+from scorelake.schemas import LoggedRun
+
+ZIP_MAGIC = b"PK\x03\x04"
+HEADERS = ("header.json", "_journal/start.json")
+"""A killed run has only the second."""
+INDEX_FILES = ("logs.json", "listing.json", "eval-set.json")
+
+
+class Document(Header):
+    samples: list[Sample] | None = None
+
+
+def recognises(file: LogFile) -> bool:
+    if file.head.startswith(ZIP_MAGIC):
+        return file.suffix == ".eval" or any(name.encode() in file.head for name in HEADERS)
+    return {"eval", "version"} <= file.json_keys
+
+
+def read(log: Log) -> Iterator[LoggedRun]:
+    if not log.file.head.startswith(ZIP_MAGIC):
+        document = log.file.read_json(Document)
+        yield _run(log, document, document.samples or [])
+        return
+    with log.file.open() as stream:
+        archive = Archive(stream)
+        header_name = next((name for name in HEADERS if name in archive.entries), None)
+        if header_name is None:
+            raise LogError("is a zip archive without the header of an Inspect log.")
+        header = decode_json(archive.read(header_name), Header)
+        names = [name for name in archive.entries if _is_sample(name)]
+        yield _run(log, header, (decode_json(archive.read(name), Sample) for name in names))
+
+
+def _is_sample(entry_name: str) -> bool:
+    return entry_name.startswith("samples/") and entry_name.endswith(".json")
+
+
+def _run(log: Log, header: Header, samples: Iterable[Sample]) -> LoggedRun:
+    cluster_key = log.cluster_keys.get(header.eval.task) or header.cluster_key()
+    latest = {
+        (str(sample.id), sample.epoch): reduce_sample(sample, cluster_key) for sample in samples
+    }
+    scored = [latest[key] for key in sorted(latest)]
+    metrics, attempts = metrics_and_attempts(header, scored)
+    return logged_run(header, metrics, attempts, _served_model(scored))
+
+
+def _served_model(samples: list[ScoredSample]) -> str | None:
+    served = {sample.served_model for sample in samples if sample.served_model}
+    return ", ".join(sorted(served)) or None
+
+
+READER = Reader(
+    name="inspect",
+    version=1,
+    recognises=recognises,
+    read=read,
+    is_side_file=lambda file: file.name in INDEX_FILES,
+)

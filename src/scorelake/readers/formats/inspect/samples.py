@@ -1,0 +1,145 @@
+"""One sample of a log, cut down at once to hashes and scores so that transcripts never pile up."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from scorelake.readers.values import finite
+from scorelake.schemas import Attempt, Outcome, fingerprint, hash_text
+
+TIME_LIMITS = ("time", "working")
+CUT_SHORT = ("max_tokens", "model_length")
+
+
+class Message(msgspec.Struct):
+    role: str | None = None
+    content: str | list[Any] | None = None
+
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n".join(_part_text(part) for part in self.content)
+        return self.content or ""
+
+
+class Turn(msgspec.Struct):
+    role: str | None = None
+
+
+class Choice(msgspec.Struct):
+    message: Message | None = None
+    stop_reason: str | None = None
+
+
+class Output(msgspec.Struct):
+    model: str | None = None
+    choices: list[Choice] = []
+
+
+class Score(msgspec.Struct):
+    value: Any = None
+
+
+class Usage(msgspec.Struct):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    total_cost: float | None = None
+
+
+class Limit(msgspec.Struct):
+    type: str | None = None
+
+
+class Sample(msgspec.Struct):
+    id: int | str
+    epoch: int = 1
+    input: str | list[Message] = ""
+    choices: list[str] | None = None
+    target: str | list[str] = ""
+    messages: list[Turn] = []
+    output: Output | None = None
+    scores: dict[str, Score] | None = None
+    metadata: dict[str, Any] | None = None
+    model_usage: dict[str, Usage] = {}
+    total_time: float | None = None
+    error: Any = None
+    limit: Limit | None = None
+
+
+class ScoredSample(NamedTuple):
+    attempt: Attempt
+    """With no metric or value yet."""
+    scores: dict[str, Any]
+    served_model: str | None
+
+
+def reduce_sample(sample: Sample, cluster_key: str | None) -> ScoredSample:
+    input_hash = hash_text(_question(sample))
+    target_hash = fingerprint(_answer_key(sample))
+    cluster = (sample.metadata or {}).get(cluster_key) if cluster_key else None
+    usages = sample.model_usage.values()
+    costs = [usage.total_cost for usage in usages if usage.total_cost is not None]
+    attempt = Attempt(
+        item_id=str(sample.id),
+        metric="",
+        value=None,
+        outcome=_outcome(sample),
+        attempt=sample.epoch,
+        item_hash=hash_text(input_hash + target_hash),
+        input_hash=input_hash,
+        target_hash=target_hash,
+        output_hash=_output_hash(sample),
+        cluster=None if cluster is None else fingerprint(cluster),
+        input_tokens=sum(usage.input_tokens for usage in usages) if usages else None,
+        output_tokens=sum(usage.output_tokens for usage in usages) if usages else None,
+        seconds=finite(sample.total_time),
+        cost_usd=sum(costs) if costs and len(costs) == len(usages) else None,
+    )
+    scores = {name: score.value for name, score in (sample.scores or {}).items()}
+    served = sample.output.model if sample.output and sample.output.choices else None
+    return ScoredSample(attempt, scores, served)
+
+
+def _question(sample: Sample) -> str:
+    if isinstance(sample.input, str):
+        return sample.input
+    return "\n".join(message.text() for message in sample.input)
+
+
+def _answer_key(sample: Sample) -> list[list[str]]:
+    """Letters are resolved to their options, so that shuffled options are the same item."""
+    targets = [sample.target] if isinstance(sample.target, str) else sample.target
+    options = sample.choices or []
+    by_letter = {chr(ord("A") + position): option for position, option in enumerate(options)}
+    return [sorted(by_letter.get(target, target) for target in targets), sorted(options)]
+
+
+def _output_hash(sample: Sample) -> str | None:
+    """The hash of all that a scorer could judge, or None where that is more than the last reply."""
+    choice = _first_choice(sample)
+    if choice is None or choice.message is None:
+        return None
+    if any(turn.role == "tool" for turn in sample.messages):
+        return None
+    reply = choice.message.text()
+    # The same letter means another option once the options are shuffled.
+    return hash_text("\n".join([reply, *(sample.choices or [])])) if reply else None
+
+
+def _outcome(sample: Sample) -> Outcome:
+    if sample.error:
+        return Outcome.ERROR
+    if sample.limit:
+        return Outcome.TIMEOUT if sample.limit.type in TIME_LIMITS else Outcome.TRUNCATED
+    choice = _first_choice(sample)
+    return Outcome.TRUNCATED if choice and choice.stop_reason in CUT_SHORT else Outcome.SCORED
+
+
+def _first_choice(sample: Sample) -> Choice | None:
+    return sample.output.choices[0] if sample.output and sample.output.choices else None
+
+
+def _part_text(part: object) -> str:
+    if isinstance(part, dict):
+        kind = str(part.get("type"))
+        return str(part.get(kind, kind))
+    return str(part)

@@ -1,0 +1,161 @@
+"""Gathers a table's entries into runs, and settles each benchmark's scale."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from scorelake.errors import LogError
+from scorelake.readers.formats.score_table.cells import Number
+from scorelake.readers.formats.score_table.layout import Entry
+from scorelake.readers.reader import TableOptions
+from scorelake.schemas import (
+    MODEL_FIELDS,
+    SETUP_FIELDS,
+    Attempt,
+    LoggedMetric,
+    LoggedRun,
+    Metadata,
+    Outcome,
+    fingerprint,
+    hash_text,
+)
+
+RUN_FIELDS = (*MODEL_FIELDS, *SETUP_FIELDS, "benchmark_version", "scoring_method", "scorer_version")
+"""Rows that differ in these are different runs. Other fields, such as a seed, may vary by item."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    is_fraction: bool
+    divisor: float = 1.0
+
+    def apply(self, number: Number | None) -> float | None:
+        if number is None:
+            return None
+        return number.value / (100 if number.is_percent else self.divisor)
+
+
+Scales = dict[tuple[str, str], Scale]
+
+
+def runs_from(entries: list[Entry], options: TableOptions) -> Iterator[LoggedRun]:
+    by_series = defaultdict(list)
+    by_run = defaultdict(list)
+    for entry in entries:
+        by_series[entry.benchmark, entry.metric].append(entry)
+        identity = tuple(pair for pair in entry.metadata if pair[0] in RUN_FIELDS)
+        by_run[entry.model, entry.benchmark, identity].append(entry)
+    scales = {series: _scale(found, options) for series, found in by_series.items()}
+    for alike in by_run.values():
+        for run_entries in _separate_runs(alike):
+            if any(entry.score or entry.item for entry in run_entries):
+                yield _run(run_entries, scales, options)
+
+
+def _scale(entries: list[Entry], options: TableOptions) -> Scale:
+    scored = [(entry, entry.score) for entry in entries if entry.score]
+    bare = [(entry, score.value) for entry, score in scored if not score.is_percent]
+    if options.scale == "percent" and all(value <= 100 for _, value in bare):
+        return Scale(is_fraction=True, divisor=100)
+    outside = [(entry, value) for entry, value in bare if not 0 <= value <= 1]
+    if outside and len(bare) < len(scored):
+        entry, value = outside[0]
+        raise LogError(
+            f"line {entry.line}: {entry.benchmark} is {value:g}, while other rows end in %.",
+            fix="Add the % sign, or give this source `scale: percent`.",
+        )
+    return Scale(is_fraction=not outside or options.scale == "fraction")
+
+
+def _separate_runs(entries: list[Entry]) -> list[list[Entry]]:
+    """Tells apart the runs of one model, benchmark and set-up."""
+    items = {entry.item for entry in entries if entry.item}
+    by_date = defaultdict(list)
+    for entry in entries:
+        by_date[entry.date].append(entry)
+    if items:
+        # A date that covers only a few items is when those were asked, and not a run of its own.
+        sizes = (len({entry.item for entry in dated}) for dated in by_date.values())
+        return list(by_date.values()) if min(sizes) * 2 > len(items) else [entries]
+    runs = defaultdict(list)
+    times_seen: Counter[object] = Counter()
+    for entry in entries:
+        times_seen[entry.date, entry.metadata, entry.metric] += 1
+        repeat = times_seen[entry.date, entry.metadata, entry.metric]
+        runs[entry.date, entry.metadata, repeat].append(entry)
+    return list(runs.values())
+
+
+def _run(entries: list[Entry], scales: Scales, options: TableOptions) -> LoggedRun:
+    first = entries[0]
+    shared = set(first.metadata).intersection(*(entry.metadata for entry in entries))
+    metadata = Metadata(**dict(shared))
+    attempts = _attempts([entry for entry in entries if entry.item], scales)
+    totals = {entry.metric: entry for entry in entries if not entry.item and entry.score}
+    names = dict.fromkeys(entry.metric for entry in entries if entry.item or entry.score)
+    metrics = [_metric(name, scales[first.benchmark, name], totals.get(name)) for name in names]
+    started_at = min((entry.date for entry in entries if entry.date), default=None)
+    n_planned = next((entry.n for entry in totals.values() if entry.n), None)
+    tries = [(each.item_id, each.item_hash, each.metric, each.value) for each in attempts]
+    # An unchanged score in a later release is a run of its own, so the settings take part.
+    content = (sorted(shared), started_at, n_planned, _values(metrics), tries, options.supplied)
+    return LoggedRun(
+        run_id=fingerprint("table", first.model, first.benchmark, *content),
+        model=first.model,
+        benchmark=first.benchmark,
+        metadata=metadata,
+        metrics=metrics,
+        attempts=attempts,
+        started_at=started_at,
+        n_planned=n_planned,
+    )
+
+
+def _metric(name: str, scale: Scale, total: Entry | None) -> LoggedMetric:
+    stderr = total.stderr if total else None
+    if total and total.score and stderr and total.score.is_percent:
+        stderr = Number(stderr.value, is_percent=True)  # "71.5%, 1.2" means 1.2 points
+    if total and stderr and stderr.value < 0:
+        raise LogError(f"line {total.line}: stderr is {stderr.value:g}, which is below zero.")
+    return LoggedMetric(
+        metric=name,
+        reported_value=scale.apply(total.score) if total else None,
+        reported_se=scale.apply(stderr),
+        range_low=0.0 if scale.is_fraction else None,
+        range_high=1.0 if scale.is_fraction else None,
+    )
+
+
+def _values(metrics: Iterable[LoggedMetric]) -> list[tuple[str, float | None, float | None]]:
+    return sorted((each.metric, each.reported_value, each.reported_se) for each in metrics)
+
+
+def _attempts(entries: list[Entry], scales: Scales) -> list[Attempt]:
+    """Attempts are numbered from 1, in the order of their labels and then of their rows."""
+    attempts = []
+    times_seen: Counter[tuple[str | None, str]] = Counter()
+    in_order = sorted(entries, key=lambda e: (e.item, e.metric, (e.attempt or "").zfill(12)))
+    for entry in in_order:
+        times_seen[entry.item, entry.metric] += 1
+        value = scales[entry.benchmark, entry.metric].apply(entry.score)
+        input_hash, target_hash = _hash(entry.input), _hash(entry.target)
+        attempts.append(
+            Attempt(
+                item_id=str(entry.item),
+                metric=entry.metric,
+                value=value,
+                outcome=Outcome.UNPARSED if value is None else Outcome.SCORED,
+                attempt=times_seen[entry.item, entry.metric],
+                item_hash=input_hash and hash_text(input_hash + (target_hash or "")),
+                input_hash=input_hash,
+                target_hash=target_hash,
+                output_hash=_hash(entry.output),
+                cluster=_hash(entry.cluster),
+                item_date=entry.item_date,
+            )
+        )
+    return attempts
+
+
+def _hash(text: str | None) -> str | None:
+    return None if text is None else hash_text(text)

@@ -1,0 +1,49 @@
+"""What a log format must provide, and what it is given."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from scorelake.readers.files import Listing, LogFile
+from scorelake.schemas import Finding, LoggedRun
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """How a source's settings say to read a file that does not describe itself."""
+
+    scale: Literal["fraction", "percent"] | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    benchmarks: Mapping[str, str] = field(default_factory=dict)
+    date_order: Literal["day_first", "month_first"] | None = None
+    supplied: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Log:
+    """A file that a reader claimed, with the files that belong to it."""
+
+    file: LogFile
+    companions: Sequence[LogFile] = ()
+    table_options: TableOptions = field(default_factory=TableOptions)
+    cluster_keys: Mapping[str, str] = field(default_factory=dict)
+    """For a benchmark, as logged, the item field that groups its items."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reader:
+    name: str
+    version: int
+    """Raise it when the same file would now give other records: lakes then read it again."""
+    recognises: Callable[[LogFile], bool]
+    read: Callable[[Log], Iterator[LoggedRun | Finding]]
+    """Yields runs, and findings about what it could not use. Raises `LogError` to refuse."""
+    companions: Callable[[Path, Listing], Sequence[Path]] = lambda path, listing: ()
+    """The other files of a log, told by name alone. They are not read as logs themselves."""
+    is_side_file: Callable[[LogFile], bool] = lambda file: False
+    """Whether the harness writes this file beside its logs, with no results in it."""
+    explain_stray: Callable[[LogFile], str | None] = lambda file: None
+    """Why a file that looks like part of a log cannot be read alone."""
+    uses_table_options: bool = False
+    """Whether a source's settings change what is read, and so are part of a run's identity."""

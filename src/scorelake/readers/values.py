@@ -1,0 +1,34 @@
+"""Numbers and times as logs write them."""
+
+import math
+from datetime import UTC, datetime
+
+
+def finite(value: object) -> float | None:
+    """The value as a number, or None for NaN, Infinity, `N/A` and anything that is no number."""
+    if not isinstance(value, int | float):
+        return None
+    try:
+        return float(value) if math.isfinite(value) else None
+    except OverflowError:
+        return None
+
+
+def in_utc(moment: datetime) -> datetime:
+    """The lake keeps times in UTC, without a zone. A time that names no zone is taken as UTC."""
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def time_from_iso(text: str | None) -> datetime | None:
+    try:
+        return in_utc(datetime.fromisoformat(text or ""))
+    except (ValueError, OverflowError):
+        return None
+
+
+def time_from_unix(seconds: object) -> datetime | None:
+    number = finite(seconds)
+    try:
+        return None if number is None else in_utc(datetime.fromtimestamp(number, UTC))
+    except (ValueError, OverflowError, OSError):
+        return None
