@@ -131,8 +131,8 @@ class LoggedRun:
     """One model on one benchmark, once."""
 
     run_id: str
-    model: str | None
-    benchmark: str | None
+    model: str | None = None
+    benchmark: str | None = None
     metadata: Metadata
     metrics: Sequence[LoggedMetric]
     """In the harness's order of preference, which decides the headline."""

@@ -17,6 +17,10 @@ class ScorelakeError(Exception):
         problem = f"{self.where}: {self.what}" if self.where else self.what
         return f"{problem}\n  {self.fix}" if self.fix else problem
 
+    def as_sentences(self) -> str:
+        """What was found and what to do, on one line, for a finding that names its own place."""
+        return f"{self.what} {self.fix}" if self.fix else self.what
+
 
 class SettingsError(ScorelakeError):
     """`scorelake.yaml` or an index file cannot be used as written."""
@@ -31,7 +35,7 @@ class LakeError(ScorelakeError):
 
 
 class ContractError(LakeError):
-    """A table breaks its contract, so it must not be published."""
+    """A table breaks its contract, so it must not be published. `where` is the table."""
 
 
 class QueryError(ScorelakeError):

@@ -12,9 +12,10 @@ CREDENTIAL_NAME = re.compile(
     r"(?i)api.?key|secret|passw|credential|authori[sz]|cookie|header|signature|connection.?string"
     r"|(^|[_.-])(key|token|auth|pwd|bearer)$|(access|auth|api|session|hf)token$"
 )
+# A long unbroken tail is required, or a model named sk-llama-3-instruct would be hidden too.
 CREDENTIAL_IN_TEXT = re.compile(
-    r"\b(sk|pk|rk|xai|pplx)-[\w-]{12,}|\b(hf|gsk|ghp|gho|github_pat)_\w{12,}|\bAKIA[0-9A-Z]{16}\b"
-    r"|\bAIza[\w-]{30,}|(?<=[Bb]earer )[\w.~+/=-]{8,}"
+    r"\b(sk|pk|rk|xai|pplx|hf|gsk|ghp|gho|github_pat)[-_][\w-]*[A-Za-z0-9]{20}[\w-]*"
+    r"|\bAKIA[0-9A-Z]{16}\b|\bAIza[\w-]{30,}|(?<=Bearer )[\w.~+/=-]{12,}"
 )
 CREDENTIAL_ASSIGNMENT = re.compile(
     r"(?i)([\w-]*(?:api.?key|secret|password|[_-]token)[\"']?\s*[=:]\s*[\"']?)[\w.~+/-]{8,}"

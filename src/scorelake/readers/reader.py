@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from scorelake.readers.files import Listing, LogFile
-from scorelake.schemas import Finding, LoggedRun
+from scorelake.schemas import METADATA_FIELDS, Finding, LoggedRun
+
+SCORE_COLUMNS = ("model", "benchmark", "score", "metric", "n", "stderr", "date")
+ITEM_COLUMNS = ("item", "attempt", "cluster", "item_date", "input", "target", "output")
+TABLE_COLUMNS = (*SCORE_COLUMNS, *ITEM_COLUMNS, *METADATA_FIELDS)
+"""The columns that have a meaning in a score table."""
 
 
 @dataclass(frozen=True, kw_only=True)

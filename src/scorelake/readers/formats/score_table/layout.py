@@ -10,13 +10,10 @@ from typing import NamedTuple
 from scorelake.errors import LogError, suggest
 from scorelake.readers.formats.score_table.cells import Number, is_blank, parse_date, parse_number
 from scorelake.readers.formats.score_table.sheet import Row
-from scorelake.readers.reader import TableOptions
+from scorelake.readers.reader import TABLE_COLUMNS, TableOptions
 from scorelake.schemas import METADATA_FIELDS, Finding, Severity
 
 ROWS_ABOVE_HEADER = 20
-SCORE_COLUMNS = ("model", "benchmark", "score", "metric", "n", "stderr", "date")
-ITEM_COLUMNS = ("item", "attempt", "cluster", "item_date", "input", "target", "output")
-COLUMNS = (*SCORE_COLUMNS, *ITEM_COLUMNS, *METADATA_FIELDS)
 
 
 class Entry(NamedTuple):
@@ -54,7 +51,7 @@ class Header:
         self.options = options
         self.positions = {role: self.find(name) for role, name in options.columns.items()}
         taken = set(self.positions.values())
-        for role in COLUMNS:
+        for role in TABLE_COLUMNS:
             found = self._matches(role)
             if role not in self.positions and found and not taken.issuperset(found):
                 self.positions[role] = self.find(role)

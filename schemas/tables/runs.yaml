@@ -1,0 +1,85 @@
+grain: >-
+  One row per run: one model on one benchmark, once.
+key: [run_id]
+columns:
+  run_id:
+    type: VARCHAR
+    required: true
+    doc: A hash of the run's content, the same for a copy or another container.
+  model: {type: VARCHAR, doc: "The model, after aliases."}
+  benchmark: {type: VARCHAR, doc: "The benchmark, after aliases."}
+  benchmark_version:
+    type: VARCHAR
+    doc: The declared version. It is a label, and one label can cover several revisions.
+  revision_id:
+    type: VARCHAR
+    doc: What the benchmark really was; see benchmark_revisions. Null for a run that is set aside.
+  setup_id: {type: VARCHAR, required: true, doc: A hash of setup.}
+  harness: {type: VARCHAR, doc: The harness that ran it.}
+  harness_version: {type: VARCHAR, doc: Its release or commit.}
+  track:
+    type: VARCHAR
+    doc: >-
+      `fixed` (one harness for all models) or `adaptive` (the model's own), where declared.
+  status:
+    type: VARCHAR
+    required: true
+    values: [complete, partial, error, cancelled, killed, set_aside]
+    doc: >-
+      A partial run covers a subset of its revision. With any status but the first two, a run has no
+      scores.
+  source_path: {type: VARCHAR, required: true, doc: The log that holds it.}
+  set_aside_reason: {type: VARCHAR, doc: Why it has no scores.}
+  started_at: {type: TIMESTAMP, doc: "When it began, in UTC."}
+  recency:
+    type: BIGINT
+    required: true
+    doc: Its place in time among all runs. Undated runs come first, by build and then by file name.
+  n_planned: {type: BIGINT, doc: Items that it set out to score.}
+  n_dataset: {type: BIGINT, doc: "Items in the whole benchmark, by the log's own word."}
+  n_items_logged: {type: BIGINT, required: true, doc: Items that have rows in attempts.}
+  is_group:
+    type: BOOLEAN
+    required: true
+    doc: Whether it is an average of other runs, as MMLU is of its subjects.
+  parent_group:
+    type: VARCHAR
+    doc: The widest group that it is part of. Do not count it beside that group.
+  model_version: {type: VARCHAR, doc: "The revision, checkpoint or served name of the model."}
+  precision: {type: VARCHAR, doc: The model's number format.}
+  chat_template:
+    type: VARCHAR
+    doc: A hash of the chat template, or `none`. It belongs to the model, not the set-up.
+  task_set: {type: VARCHAR, doc: The dataset and split.}
+  task_category: {type: VARCHAR, doc: The kind of task.}
+  public_share: {type: VARCHAR, doc: The share of items that are public.}
+  prompt: {type: VARCHAR, doc: The task's prompt template.}
+  system_prompt: {type: VARCHAR, doc: A system prompt added to the task's own.}
+  shots: {type: VARCHAR, doc: Worked examples in the prompt.}
+  scaffold: {type: VARCHAR, doc: The agent or solver around the model.}
+  tool_rules: {type: VARCHAR, doc: The tools that were offered.}
+  sampling_settings: {type: VARCHAR, doc: Temperature and the like.}
+  limits: {type: VARCHAR, doc: "Limits on messages, tokens or cost."}
+  max_input_length: {type: VARCHAR, doc: The longest input allowed.}
+  max_execution_time: {type: VARCHAR, doc: The time allowed for an item.}
+  context_strategy: {type: VARCHAR, doc: What happens when the context window fills.}
+  failure_handling: {type: VARCHAR, doc: What the harness did with failed attempts.}
+  scoring_method: {type: VARCHAR, doc: How outputs were scored.}
+  scorer_version: {type: VARCHAR, doc: The version of the scorer's code.}
+  repeats: {type: VARCHAR, doc: Tries per item.}
+  seed: {type: VARCHAR, doc: The random seeds.}
+  setup:
+    type: VARCHAR
+    required: true
+    doc: The known fields of the set-up, as JSON. A difference in one is material.
+  particulars:
+    type: VARCHAR
+    required: true
+    doc: Seeds, batch size and other switches, as JSON. A difference in one is only a caveat.
+  logged_model: {type: VARCHAR, doc: The model as the log names it.}
+  logged_benchmark: {type: VARCHAR, doc: The benchmark as the log names it.}
+  reader: {type: VARCHAR, required: true, doc: The format that it was read as.}
+  reading_id:
+    type: VARCHAR
+    required: true
+    doc: The reading that its attempts come from; see source_files.

@@ -1,0 +1,1 @@
+"""A project on disk: its settings, its Parquet objects and snapshots, and DuckDB over them."""

@@ -1,0 +1,86 @@
+"""One build of a project, from taking the lock to publishing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from scorelake.errors import LakeError
+from scorelake.lake.code_version import code_version
+from scorelake.lake.draft import Draft
+from scorelake.lake.ingest.intake import Intake, ingest
+from scorelake.lake.ingest.scan import Sources
+from scorelake.lake.ingest.workers import Progress
+from scorelake.lake.project import Project
+from scorelake.lake.snapshots import Contents, Snapshot
+from scorelake.schemas import fingerprint, table_names
+
+LAST_BUILD = "last-build"
+ONLY_WHEN_READ = {"attempts", "logged_runs", "logged_attempts", "logged_findings"}
+
+
+class Build:
+    def __init__(self, project: Project, paths: Sequence[Path], progress: Progress) -> None:
+        self.project = project
+        self.progress = progress
+        self.wanted = Contents(project.read_settings(), project.read_indices())
+        self.sources = Sources(project, self.wanted.settings)
+        self.files = self.sources.list_files(paths)
+        self.parent = project.store.newest()
+        self.snapshot = self.parent
+        self.intake = Intake(n_read=0, reading_ids={})
+        self.is_up_to_date = self._is_up_to_date()
+
+    @cached_property
+    def draft(self) -> Draft:
+        return Draft(self.project.store, self.parent, self.wanted)
+
+    def ingest(self) -> None:
+        self.intake = ingest(self.draft, self.sources, self.files, self.progress)
+
+    def publish(self) -> None:
+        stale = set(table_names()) - ONLY_WHEN_READ - self.draft.written
+        if stale:
+            raise LakeError(
+                f"Nothing was published, since {len(stale)} tables were not derived in this run.",
+                fix="Materialise all the assets together, so that a snapshot's tables agree.",
+            )
+        self.snapshot = self.draft.publish()
+        self.project.store.write_local(LAST_BUILD, self._inputs(self.snapshot).encode())
+
+    def _is_up_to_date(self) -> bool:
+        store = self.project.store
+        record = store.local / LAST_BUILD
+        if self.parent is None or not (record.exists() and store.database.exists()):
+            return False
+        return record.read_bytes() == self._inputs(self.parent).encode()
+
+    def _inputs(self, snapshot: Snapshot) -> str:
+        """A hash of all that a build depends on. The stamps are those from before reading."""
+        stamps = [(str(path), *astuple(stamp)) for path, stamp in self.files.items()]
+        settings = msgspec.to_builtins(self.wanted)
+        missing = [source.path for source in self.sources.missing()]
+        root = str(self.project.root)
+        return fingerprint(snapshot.snapshot_id, root, code_version(), settings, stamps, missing)
+
+
+@contextmanager
+def open_build(
+    project: Project, paths: Sequence[Path] = (), progress: Progress = lambda _: None
+) -> Iterator[Build]:
+    """Holds the lake's lock throughout, so that a second build starts from this one's snapshot."""
+    try:
+        with project.store.locked(lambda: progress("Waiting for another build to finish")):
+            build = Build(project, paths, progress)
+            try:
+                yield build
+            finally:
+                if "draft" in vars(build):
+                    build.draft.tables.db.close()
+    except OSError as error:
+        where = str(error.filename or project.store.folder)
+        fix = "Mend that and build again. Earlier snapshots are intact."
+        raise LakeError(f"{error.strerror or error}.", where, fix) from None

@@ -1,0 +1,68 @@
+"""The next snapshot while it is being built. Readers see nothing of it until it is published."""
+
+from collections.abc import Iterable
+
+import msgspec
+import polars as pl
+
+from scorelake.lake.database import write_database
+from scorelake.lake.frames import frame_of, store_frame
+from scorelake.lake.snapshots import Contents, Snapshot, StoredObject, snapshot_after
+from scorelake.lake.store import Store
+from scorelake.lake.tables import Tables, files_of
+from scorelake.schemas import Finding
+
+
+class Draft:
+    """Starts with its parent's tables. The caller holds the store's lock.
+
+    `parent_store` lets a throw-away draft stand on a lake that it must not write to.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        parent: Snapshot | None,
+        wanted: Contents,
+        parent_store: Store | None = None,
+    ) -> None:
+        inherited = parent.contents if parent else Contents()
+        self.store = store
+        self.parent = parent
+        self.number = parent.number + 1 if parent else 1
+        self.contents = msgspec.structs.replace(wanted, tables=dict(inherited.tables))
+        self.inherited_files = files_of(parent_store or store, inherited)
+        self.tables = Tables(self.contents, self.inherited_files)
+        self.findings: list[Finding] = []
+        self.written: set[str] = set()
+
+    def put(self, table: str, rows: Iterable[object]) -> None:
+        self.put_frame(table, frame_of(table, rows))
+
+    def put_frame(self, table: str, frame: pl.DataFrame) -> None:
+        stored = store_frame(self.store, table, frame)
+        self.contents.tables[table] = ()
+        self.tables.files[table] = []
+        self.append(table, [stored])
+
+    def append(self, table: str, objects: list[StoredObject]) -> None:
+        self.contents.tables[table] = (*self.contents.tables.get(table, ()), *objects)
+        self.tables.files.setdefault(table, []).extend(map(self.store.path_of, objects))
+        self.tables.define(table)
+        self.written.add(table)
+
+    def choose_readings(self, readings: list[tuple[str, str]]) -> None:
+        """Points `attempts` at these runs and readings, since `runs` is derived from it."""
+        schema = {"run_id": pl.String, "reading_id": pl.String}
+        self.tables.db.register("chosen_readings", pl.DataFrame(readings, schema, orient="row"))
+        self.tables.define_attempts("chosen_readings")
+
+    def publish(self) -> Snapshot:
+        """The new snapshot, or the parent where nothing differs from it."""
+        if self.parent and self.parent.contents == self.contents:
+            snapshot = self.parent
+        else:
+            snapshot = snapshot_after(self.parent, self.contents)
+            self.store.add_manifest(snapshot)
+        write_database(self.store, snapshot)
+        return snapshot

@@ -1,0 +1,69 @@
+"""Rows into frames, frames past their contracts, and from there into Parquet."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+import pyarrow.parquet as pq
+
+from scorelake.errors import ContractError
+from scorelake.lake.snapshots import StoredObject
+from scorelake.lake.store import Store
+from scorelake.schemas import Contract, contract
+
+ROWS_PER_GROUP = 65_536
+POLARS_TYPES: dict[str, pl.DataType] = {
+    "VARCHAR": pl.String(),
+    "BIGINT": pl.Int64(),
+    "DOUBLE": pl.Float64(),
+    "BOOLEAN": pl.Boolean(),
+    "TIMESTAMP": pl.Datetime("us"),
+    "VARCHAR[]": pl.List(pl.String()),
+    "DOUBLE[]": pl.List(pl.Float64()),
+}
+
+
+def schema_of(table: str) -> pl.Schema:
+    columns = contract(table).columns
+    return pl.Schema({name: POLARS_TYPES[column.type] for name, column in columns.items()})
+
+
+def frame_of(table: str, rows: Iterable[object]) -> pl.DataFrame:
+    """Each column of the contract is taken from the attribute of the same name."""
+    listed: Sequence[object] = list(rows)
+    schema = schema_of(table)
+    return pl.DataFrame({name: [getattr(row, name) for row in listed] for name in schema}, schema)
+
+
+def store_frame(store: Store, table: str, frame: pl.DataFrame) -> StoredObject:
+    """The only way into the lake, so no table gets there without meeting its contract."""
+    terms = contract(table)
+    breaches = list(_breaches(terms, frame))
+    if breaches:
+        raise ContractError(
+            f"breaks its contract: {'; '.join(breaches)}.",
+            where=table,
+            fix="Nothing was published. This is a fault in scorelake or in a reader: report it.",
+        )
+    if terms.key:  # a fixed order gives the same bytes, and so no new object, for the same rows
+        frame = frame.sort(terms.key)
+    with store.scratch_file() as scratch:
+        arrow = frame.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
+        pq.write_table(arrow, scratch, compression="zstd", row_group_size=ROWS_PER_GROUP)
+        return store.add_object(scratch, frame.height)
+
+
+def _breaches(terms: Contract, frame: pl.DataFrame) -> Iterator[str]:
+    expected = schema_of(terms.name)
+    if list(frame.schema.items()) != list(expected.items()):
+        yield f"its columns are {dict(frame.schema)}, and should be {dict(expected)}"
+        return
+    for name, column in terms.columns.items():
+        values = frame[name]
+        if column.required and values.has_nulls():
+            yield f"{name} is null in {values.null_count()} rows"
+        if column.values and not values.is_in(column.values).all():
+            yield f"{name} holds values other than {', '.join(column.values)}"
+        if column.type == "DOUBLE" and not values.is_finite().all():
+            yield f"{name} holds a number that is not finite"
+    if terms.key and frame.select(terms.key).is_duplicated().any():
+        yield f"several rows share a key ({', '.join(terms.key)})"

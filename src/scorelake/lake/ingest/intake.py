@@ -1,0 +1,184 @@
+"""One pass over the sources: decides what must be read, reads it, and updates the ledger."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from scorelake.lake.code_version import code_version
+from scorelake.lake.draft import Draft
+from scorelake.lake.ingest import ledger
+from scorelake.lake.ingest.identify import Identity, identify_files
+from scorelake.lake.ingest.ledger import SourceFile
+from scorelake.lake.ingest.read import ReadJob, read_batch
+from scorelake.lake.ingest.scan import Sources, Stamp, stamp_of
+from scorelake.lake.ingest.workers import Progress, map_batches
+from scorelake.lake.settings import Source
+from scorelake.readers.configs import redact
+from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.reader import Log, TableOptions
+from scorelake.readers.registry import readers
+from scorelake.schemas import Finding, Severity, fingerprint
+
+REFUSED = "refused_file"
+
+
+@dataclass(frozen=True)
+class FoundLog:
+    entry: SourceFile
+    job: ReadJob
+    n_bytes: int
+
+
+@dataclass(frozen=True)
+class Intake:
+    n_read: int
+    reading_ids: Mapping[Path, str]
+    """For each log that the lake now holds, whether or not it was read this time."""
+
+
+def ingest(
+    draft: Draft, sources: Sources, files: dict[Path, Stamp], progress: Progress = lambda _: None
+) -> Intake:
+    identities = identify_files(draft.store, files, code_version(), progress)
+    companions = _companions(identities)
+    parts = {part for paths in companions.values() for part in paths}
+    unlisted = {path: stamp for path in parts - files.keys() if (stamp := stamp_of(path))}
+    identities |= identify_files(draft.store, unlisted, code_version(), progress)
+    cluster_keys = draft.tables.settings.cluster_keys()
+    logs = {
+        path: _found_log(path, paths, identities, sources, cluster_keys, draft.number)
+        for path, paths in companions.items()
+        if path not in parts
+    }
+
+    before = draft.tables.fetch(SourceFile, "source_files")
+    jobs = _unread(list(logs.values()), before)
+    refusals: dict[str, str] = {}
+    for batch in map_batches(partial(read_batch, draft.store), jobs, "Reading", progress):
+        refusals |= batch.refusals
+        for table, objects in batch.objects.items():
+            draft.append(table, objects)
+
+    taken = {path: log for path, log in logs.items() if log.job.reading_id not in refusals}
+    after = ledger.updated(before, [log.entry for log in taken.values()], draft.number)
+    draft.put("source_files", [_with_fresh_settings(entry, sources) for entry in after])
+
+    reasons = {path: refusals[logs[path].job.reading_id] for path in logs.keys() - taken.keys()}
+    loose = {path: identities[path] for path in identities.keys() - parts - logs.keys()}
+    draft.findings += _file_findings(sources, reasons, loose)
+    draft.findings += _standing_refusals(draft, sources, identities)
+    current = {entry.source_path: entry for entry in after if entry.state == ledger.CURRENT}
+    reading_ids = {
+        path: current.get(log.entry.source_path, log.entry).reading_id
+        for path, log in taken.items()
+    }
+    return Intake(n_read=len(jobs) - len(refusals), reading_ids=reading_ids)
+
+
+def _companions(identities: dict[Path, Identity]) -> dict[Path, list[Path]]:
+    listing = Listing()
+    return {
+        path: list(readers()[identity.reader].companions(path, listing))
+        for path, identity in identities.items()
+        if identity.reader
+    }
+
+
+def _found_log(
+    path: Path,
+    companions: list[Path],
+    identities: dict[Path, Identity],
+    sources: Sources,
+    cluster_keys: dict[str, str],
+    snapshot_number: int,
+) -> FoundLog:
+    identity = identities[path]
+    reader = readers()[str(identity.reader)]
+    source = sources.holding(path) or Source(str(path))
+    options = _table_options(source) if reader.uses_table_options else TableOptions()
+    chosen = {name: value for name, value in asdict(options).items() if value}
+    options_hash = fingerprint(chosen, cluster_keys)
+    parts = {part: identities[part] for part in companions if part in identities}
+    checksums = sorted(f"{each.sha256}  {part.name}" for part, each in parts.items())
+    entry = SourceFile(
+        source_path=sources.project.show(path),
+        reading_id=fingerprint(
+            identity.sha256, checksums, reader.name, reader.version, options_hash
+        ),
+        sha256=str(identity.sha256),
+        companions=checksums,
+        reader=reader.name,
+        reader_version=reader.version,
+        options_hash=options_hash,
+        supplied=_supplied(source),
+        snapshot_number=snapshot_number,
+        read_at=datetime.now(UTC).replace(tzinfo=None),
+    )
+    log = Log(LogFile(path), [LogFile(part) for part in parts], options, cluster_keys)
+    n_bytes = sum(each.stamp.n_bytes for each in (identity, *parts.values()))
+    return FoundLog(entry, ReadJob(entry.reading_id, reader.name, log), n_bytes)
+
+
+def _table_options(source: Source) -> TableOptions:
+    return TableOptions(
+        scale=source.scale,
+        columns=source.columns,
+        benchmarks=source.benchmarks,
+        date_order=source.date_order,
+        supplied=source.supplied,
+    )
+
+
+def _unread(logs: list[FoundLog], before: list[SourceFile]) -> list[tuple[ReadJob, int]]:
+    stored = {entry.reading_id for entry in before}
+    current = {entry.source_path: entry for entry in before if entry.state == ledger.CURRENT}
+    jobs = {}
+    for log in logs:
+        known = current.get(log.entry.source_path)
+        if log.entry.reading_id not in stored and not (known and known.covers(log.entry)):
+            jobs[log.entry.reading_id] = (log.job, log.n_bytes)
+    return list(jobs.values())
+
+
+def _with_fresh_settings(entry: SourceFile, sources: Sources) -> SourceFile:
+    """`set:` also reaches logs that are gone. Where their source is gone too, it is kept."""
+    source = sources.holding(sources.project.locate(entry.source_path))
+    if source is None or entry.state != ledger.CURRENT:
+        return entry
+    return replace(entry, supplied=_supplied(source))
+
+
+def _supplied(source: Source) -> str:
+    return json.dumps({name: redact(text) for name, text in sorted(source.supplied.items())})
+
+
+def _file_findings(
+    sources: Sources, refusals: dict[Path, str], loose: dict[Path, Identity]
+) -> list[Finding]:
+    findings = []
+
+    def add(kind: str, severity: Severity, shown: str, what: str) -> None:
+        message = f"{Path(shown).name} {what}" if not what.startswith("line ") else what
+        findings.append(Finding(kind=kind, severity=severity, source_path=shown, message=message))
+
+    for path, reason in refusals.items():
+        add(REFUSED, Severity.ERROR, sources.project.show(path), reason)
+    for path, identity in loose.items():
+        if identity.refusal:
+            add(REFUSED, Severity.ERROR, sources.project.show(path), identity.refusal)
+        elif not identity.is_side_file:
+            add("ignored_file", Severity.INFO, sources.project.show(path), "is not a log.")
+    for source in sources.missing():
+        what = "is listed as a source and does not exist. Runs read from it earlier are kept."
+        add("missing_source", Severity.WARNING, source.path, what)
+    return findings
+
+
+def _standing_refusals(draft: Draft, sources: Sources, seen: dict[Path, Identity]) -> list[Finding]:
+    """Files that an earlier build was pointed at stay refused until they are mended or gone."""
+    earlier = draft.tables.fetch(Finding, f"findings where kind in ('{REFUSED}', 'ignored_file')")
+    located = ((finding, sources.project.locate(str(finding.source_path))) for finding in earlier)
+    return [finding for finding, path in located if path not in seen and path.exists()]

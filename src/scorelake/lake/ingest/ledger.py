@@ -1,0 +1,74 @@
+"""The `source_files` table: every version of every log that the lake has taken in."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+CURRENT = "current"
+SUPERSEDED = "superseded"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceFile:
+    source_path: str
+    reading_id: str
+    state: str = CURRENT
+    sha256: str
+    companions: list[str]
+    """Each as `sha256 name`, the way `sha256sum` prints it."""
+    reader: str
+    reader_version: int
+    options_hash: str
+    supplied: str
+    snapshot_number: int
+    read_at: datetime
+    superseded_in: int | None = None
+
+    def supplied_fields(self) -> dict[str, str]:
+        fields: dict[str, str] = json.loads(self.supplied)
+        return fields
+
+    def covers(self, found: "SourceFile") -> bool:
+        """Whether `found` holds nothing new. Companions that were deleted take nothing away."""
+        is_read_alike = (self.reader, self.reader_version, self.options_hash) == (
+            found.reader,
+            found.reader_version,
+            found.options_hash,
+        )
+        has_no_new_part = self.sha256 == found.sha256 and {*found.companions} <= {*self.companions}
+        return is_read_alike and has_no_new_part
+
+
+def updated(
+    ledger: list[SourceFile], found: Iterable[SourceFile], snapshot_number: int
+) -> list[SourceFile]:
+    """The ledger after a scan that could read the logs in `found`. Nothing is ever dropped.
+
+    New content at a path supersedes the old. Content that is current under another path is a
+    copy, which adds nothing, or was moved, which changes its path.
+    """
+    history = [entry for entry in ledger if entry.state != CURRENT]
+    current = {entry.source_path: entry for entry in ledger if entry.state == CURRENT}
+    found_by_path = {each.source_path: each for each in found}
+
+    arrivals = []
+    for path, each in found_by_path.items():
+        known = current.get(path)
+        if known and known.covers(each):
+            continue
+        if known:
+            del current[path]
+            history.append(replace(known, state=SUPERSEDED, superseded_in=snapshot_number))
+        arrivals.append(each)
+
+    holders = {entry.reading_id: entry for entry in current.values()}
+    for each in arrivals:
+        holder = holders.get(each.reading_id)
+        if holder and holder.source_path in found_by_path:
+            continue
+        if holder:
+            del current[holder.source_path]
+            each = replace(holder, source_path=each.source_path, supplied=each.supplied)
+        current[each.source_path] = holders[each.reading_id] = each
+    return [*history, *current.values()]

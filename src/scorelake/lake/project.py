@@ -1,0 +1,63 @@
+"""A user's project folder, and the settings in it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from scorelake.errors import SettingsError
+from scorelake.lake.index_files import IndexDefinition, IndexFile
+from scorelake.lake.settings import Settings
+from scorelake.lake.store import Store
+from scorelake.lake.yaml_files import load_yaml
+
+SETTINGS_FILE = "scorelake.yaml"
+DEFAULT_SOURCE = "logs"
+INDEX_FOLDER = "indices"
+LAKE_FOLDER = "lake"
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: str | os.PathLike[str]) -> "Project":
+        root = Path(folder).resolve()
+        if not root.is_dir():
+            fix = "Check the path, or create a project there with `scorelake init`."
+            raise SettingsError("is not a folder.", str(folder), fix)
+        return cls(root)
+
+    @property
+    def store(self) -> Store:
+        return Store(self.root / LAKE_FOLDER)
+
+    def read_settings(self) -> Settings:
+        path = self.root / SETTINGS_FILE
+        if path.exists():
+            return load_yaml(path, Settings, SETTINGS_FILE)
+        if path.with_suffix(".yml").exists():
+            raise SettingsError("is not read.", "scorelake.yml", f"Rename it to {SETTINGS_FILE}.")
+        return Settings()
+
+    def read_indices(self) -> tuple[IndexFile, ...]:
+        folder = self.root / INDEX_FOLDER
+        paths = sorted([*folder.glob("[!.]*.yaml"), *folder.glob("[!.]*.yml")])
+        by_label: dict[str, IndexFile] = {}
+        for path in paths:
+            shown = self.show(path)
+            definition = load_yaml(path, IndexDefinition, shown)
+            first = by_label.setdefault(definition.label, IndexFile(shown, definition))
+            if first.path != shown:
+                what = f"defines {definition.label}, and so does {first.path}."
+                raise SettingsError(what, shown, "Give one of them another version.")
+        return tuple(by_label.values())
+
+    def show(self, path: Path) -> str:
+        """Relative inside the project, so that the project can move."""
+        inside = path.is_relative_to(self.root)
+        return (path.relative_to(self.root) if inside else path).as_posix()
+
+    def locate(self, path: str) -> Path:
+        """Links are not followed: a linked `logs` folder keeps its name."""
+        return Path(os.path.normpath(self.root / Path(path).expanduser()))

@@ -1,0 +1,131 @@
+"""`scorelake.yaml`: where the logs are, and what the logs do not say."""
+
+from datetime import date
+from typing import Literal
+
+import msgspec
+
+from scorelake.errors import SettingsError, suggest
+from scorelake.readers.reader import TABLE_COLUMNS
+from scorelake.schemas import METADATA_FIELDS, RECORD_FIELDS
+
+FailurePolicy = Literal["minimum", "exclude"]
+SUPPLIABLE = ("model", "benchmark", "metric", "date", *METADATA_FIELDS)
+
+
+class Source(msgspec.Struct, frozen=True, omit_defaults=True):
+    path: str
+    scale: Literal["fraction", "percent"] | None = None
+    columns: dict[str, str] = {}
+    benchmarks: dict[str, str] = {}
+    date_order: Literal["day_first", "month_first"] | None = None
+    supplied: dict[str, str] = msgspec.field(name="set", default={})
+
+    def __post_init__(self) -> None:
+        _require_among(list(self.columns), TABLE_COLUMNS, f"`columns` of {self.path}")
+        _require_among(list(self.supplied), SUPPLIABLE, f"`set` of {self.path}")
+        if "date" in self.supplied:
+            try:
+                date.fromisoformat(self.supplied["date"][:10])
+            except ValueError:
+                what = f"the date set for {self.path} is {self.supplied['date']!r}."
+                raise SettingsError(what, fix="Write it as 2025-06-30.") from None
+
+
+class ModelSettings(msgspec.Struct, frozen=True, omit_defaults=True):
+    aliases: tuple[str, ...] = ()
+    succeeds: str | None = None
+    training_cutoff: date | None = None
+
+
+class Scaling(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a raw score maps to 0..1. Benchmarks have it, and index components can override it."""
+
+    chance: float | None = None
+    range: tuple[float, ...] | None = None
+    higher_is_better: bool | None = None
+    log: bool | None = None
+    elo_anchor: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.range is not None and (len(self.range) != 2 or self.range[0] >= self.range[1]):
+            raise SettingsError(
+                f"range is {list(self.range)}.",
+                fix="Write [lowest, highest]. Where less is better, add `higher_is_better: false`.",
+            )
+        if self.chance is not None and not 0 <= self.chance < 1:
+            raise SettingsError(
+                f"chance is {self.chance:g}.", fix="Write a fraction below 1, such as 0.25."
+            )
+        if self.log and (self.range is None or self.range[0] <= 0):
+            raise SettingsError("`log` needs a range above zero.", fix="Add `range: [0.1, 100]`.")
+
+
+class BenchmarkSettings(Scaling, frozen=True, kw_only=True, omit_defaults=True):
+    aliases: tuple[str, ...] = ()
+    category: str | None = None
+    metric: str | None = None
+    cluster: str | None = None
+    failures: FailurePolicy | None = None
+    visibility: Literal["public", "private"] | None = None
+    private_twin: str | None = None
+
+
+class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
+    sources: tuple[Source, ...] = ()
+    models: dict[str, ModelSettings] = {}
+    benchmarks: dict[str, BenchmarkSettings] = {}
+    failures: FailurePolicy = "minimum"
+    required: tuple[str, ...] = ()
+    margin: float = 1.0
+    """In points. Two models are called equivalent once their difference is shown to be smaller."""
+
+    def __post_init__(self) -> None:
+        _require_among(list(self.required), RECORD_FIELDS, "`required`")
+        self.model_aliases()
+        self.benchmark_aliases()
+        if self.margin <= 0:
+            raise SettingsError(f"margin is {self.margin:g}.", fix="Write points above zero.")
+
+    def benchmark(self, name: str) -> BenchmarkSettings:
+        return self.benchmarks.get(name, _NO_BENCHMARK_SETTINGS)
+
+    def failure_policy(self, benchmark: str) -> FailurePolicy:
+        return self.benchmark(benchmark).failures or self.failures
+
+    def model_aliases(self) -> dict[str, str]:
+        return _alias_map({name: model.aliases for name, model in self.models.items()})
+
+    def benchmark_aliases(self) -> dict[str, str]:
+        return _alias_map({name: each.aliases for name, each in self.benchmarks.items()})
+
+    def cluster_keys(self) -> dict[str, str]:
+        """By each name under which a benchmark may be logged."""
+        return {
+            logged_name: benchmark.cluster
+            for name, benchmark in self.benchmarks.items()
+            for logged_name in (name, *benchmark.aliases)
+            if benchmark.cluster
+        }
+
+
+_NO_BENCHMARK_SETTINGS = BenchmarkSettings()
+
+
+def _alias_map(aliases_by_name: dict[str, tuple[str, ...]]) -> dict[str, str]:
+    names = {name: name for name in aliases_by_name}
+    for name, aliases in aliases_by_name.items():
+        for alias in aliases:
+            if names.setdefault(alias, name) != name:
+                raise SettingsError(
+                    f"{alias!r} stands for both {names[alias]!r} and {name!r}.",
+                    fix="Keep it in one place.",
+                )
+    return names
+
+
+def _require_among(typed: list[str], known: tuple[str, ...], place: str) -> None:
+    for name in typed:
+        if name not in known:
+            fix = suggest(name, known, "fields")
+            raise SettingsError(f"unknown field {name!r} in {place}.", fix=fix)

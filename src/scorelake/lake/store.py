@@ -1,0 +1,119 @@
+"""The `lake/` folder. Objects never change, and a snapshot exists once its manifest does."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from scorelake.errors import LakeError
+from scorelake.lake.snapshots import Snapshot, StoredObject, decode_manifest, encode_manifest
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def objects(self) -> Path:
+        return self.folder / "objects"
+
+    @property
+    def manifests(self) -> Path:
+        return self.folder / "snapshots"
+
+    @property
+    def database(self) -> Path:
+        return self.folder / "scorelake.duckdb"
+
+    @property
+    def local(self) -> Path:
+        """What only this copy of the lake needs: its lock, caches and unfinished files."""
+        return self.folder / ".local"
+
+    @property
+    def _unfinished(self) -> Path:
+        return self.local / "unfinished"
+
+    def path_of(self, stored: StoredObject) -> Path:
+        return self.objects / f"{stored.sha256}.parquet"
+
+    def manifest_paths(self) -> list[Path]:
+        return sorted(self.manifests.glob("[0-9]*.json"))
+
+    def read_manifest(self, path: Path) -> Snapshot:
+        return decode_manifest(path.read_bytes(), f"{self.folder.name}/snapshots/{path.name}")
+
+    def newest(self) -> Snapshot | None:
+        paths = self.manifest_paths()
+        return self.read_manifest(paths[-1]) if paths else None
+
+    @contextmanager
+    def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """One writer at a time. The operating system frees the lock when its holder dies."""
+        from filelock import FileLock, Timeout
+
+        for folder in (self.objects, self.manifests, self.local):
+            folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.local / "lock", thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+        try:
+            shutil.rmtree(self._unfinished, ignore_errors=True)
+            self._unfinished.mkdir()
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def scratch_file(self) -> Iterator[Path]:
+        """A name on the lake's own file system, from which a finished file is moved into place."""
+        path = self._unfinished / uuid.uuid4().hex
+        try:
+            yield path
+        finally:
+            path.unlink(missing_ok=True)
+
+    def add_object(self, finished: Path, n_rows: int) -> StoredObject:
+        with finished.open("r+b") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            os.fsync(stream.fileno())
+        stored = StoredObject(sha256, n_rows, finished.stat().st_size)
+        finished.replace(self.path_of(stored))
+        return stored
+
+    def add_manifest(self, snapshot: Snapshot) -> None:
+        target = self.manifests / f"{snapshot.number:08}.json"
+        with self.scratch_file() as scratch:
+            with scratch.open("wb") as stream:
+                stream.write(encode_manifest(snapshot))
+                stream.flush()
+                os.fsync(stream.fileno())
+            _sync_folder(self.objects)
+            try:
+                os.link(scratch, target)  # unlike a rename, this refuses to overwrite
+            except FileExistsError:
+                what = f"snapshot {snapshot.number} was published by another process meanwhile."
+                raise LakeError(what, str(self.folder), "Build again.") from None
+        _sync_folder(self.manifests)
+
+    def write_local(self, name: str, data: bytes) -> None:
+        with self.scratch_file() as scratch:
+            scratch.write_bytes(data)
+            scratch.replace(self.local / name)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Without this a power cut could keep a manifest and lose the names of its objects."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

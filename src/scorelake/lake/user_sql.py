@@ -1,0 +1,36 @@
+"""Runs a person's own query, read-only."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import duckdb
+
+from scorelake.errors import QueryError
+from scorelake.lake.tables import Tables
+
+
+@contextmanager
+def running(
+    tables: Tables, text: str, parameters: Mapping[str, object] | None = None
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The result, ready to fetch. A query can also fail while it is being fetched."""
+    try:
+        statements = tables.db.extract_statements(text)
+        if not statements:
+            raise QueryError("The query is empty.", fix='Try "select * from scores limit 5".')
+        if not all(map(_only_reads, statements)):
+            fix = "The lake is read-only. To save a result, add --format csv and redirect it."
+            raise QueryError("Only queries that read are allowed.", fix=fix)
+        yield tables.db.execute(text, parameters or {})
+    except duckdb.Error as error:
+        raise QueryError(str(error)) from None
+
+
+def _only_reads(statement: duckdb.Statement) -> bool:
+    """`explain analyze` runs its statement, so there the rest must be a query too."""
+    if statement.type == duckdb.StatementType.EXPLAIN:
+        explained = re.sub(r"(?is)^\s*explain\s+(analy[sz]e\s+)?", "", statement.query)
+        is_plain = explained != statement.query
+        return is_plain and all(map(_only_reads, duckdb.extract_statements(explained)))
+    return statement.type == duckdb.StatementType.SELECT
