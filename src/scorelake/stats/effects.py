@@ -125,6 +125,18 @@ def combine(effects: Sequence[Effect], weights: Sequence[float]) -> Effect:
     return replace(total, caveats=caveats)
 
 
+def sum_of_dependent(effects: Sequence[Effect]) -> Effect:
+    """The sum of effects that share their items. Their errors are added in full, to be safe."""
+    if len(effects) == 1:
+        return effects[0]
+    value = sum(effect.value for effect in effects)
+    spreads = [effect.guarded_variance for effect in effects if effect.guarded_variance is not None]
+    if len(spreads) < len(effects):
+        return Effect(value)
+    guarded = sum(spread**0.5 for spread in spreads) ** 2
+    return symmetric_effect(value, guarded, guarded)
+
+
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
     """Holm's adjustment, in the order given. A missing test is no part of the family."""
     tested = sorted((p, position) for position, p in enumerate(p_values) if p is not None)

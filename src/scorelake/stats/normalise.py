@@ -68,32 +68,11 @@ class Elo:
         return chance * (1 - chance) * _LOG_ODDS_PER_ELO_POINT
 
 
-@dataclass(frozen=True)
-class Percentile:
-    """The share of a pool that a value beats, a tie counting half. A step function has no slope."""
-
-    pool: tuple[float, ...]
-    higher_is_better: bool
-
-    def __post_init__(self) -> None:
-        if not self.pool:
-            raise ValueError("a percentile needs a pool")
-
-    def apply(self, x: float) -> float:
-        direction = 1 if self.higher_is_better else -1
-        beaten = count_beaten(direction * np.array([x]), direction * np.array(self.pool))
-        return float(beaten[0]) / len(self.pool)
-
-    def slope(self, x: float) -> None:
-        return None
+Normaliser = Linear | Logarithmic | Elo
 
 
-Normaliser = Linear | Logarithmic | Elo | Percentile
-
-
-def count_beaten(values: Floats, pool: Floats) -> Floats:
-    """For each value, how many of the pool lie below it, a tie counting half."""
-    ordered = np.sort(pool)
+def count_beaten(values: Floats, ordered: Floats) -> Floats:
+    """For each value, how many of a sorted pool lie below it, a tie counting half."""
     below = np.searchsorted(ordered, values - TIE_TOLERANCE, side="left")
     below_or_tied = np.searchsorted(ordered, values + TIE_TOLERANCE, side="right")
     return (below + below_or_tied) / 2
@@ -115,7 +94,7 @@ def normalise(estimate: Estimate, normaliser: Normaliser, clip: bool) -> Estimat
         return UNIT.clip(mapped) if clip else mapped
 
     point = Estimate(limit(value), caveats=estimate.caveats, clusters=estimate.clusters)
-    if slope is None or math.isinf(slope):
+    if math.isinf(slope):
         return point
 
     def map_end(end: float) -> float:

@@ -9,7 +9,6 @@ from .arrays import TIE_TOLERANCE, Floats, Integers, dense_codes
 from .comparisons import difference_guard
 from .distributions import ALPHA, normal_quantile
 from .estimates import Scale, cluster_factors, effective_clusters
-from .normalise import count_beaten
 
 _ROWS_AT_A_TIME = 128
 
@@ -97,28 +96,6 @@ def rank_intervals(
         best[rows] += (leads < -cutoff).sum(axis=1)
         worst[rows] -= (leads > cutoff).sum(axis=1)
     return best, worst
-
-
-def mean_win_rates(scores: Floats, weights: Floats | None = None) -> Floats:
-    """Each model's mean share of rivals beaten, from a models x benchmarks table with gaps.
-
-    Higher scores win and a tie counts half. A model that met no rival gets NaN.
-    """
-    n_models, n_benchmarks = scores.shape
-    weights = np.ones(n_benchmarks) if weights is None else weights
-    won, contested = np.zeros(n_models), np.zeros(n_models)
-    for column, weight in zip(scores.T, weights, strict=True):
-        is_scored = ~np.isnan(column)
-        pool = column[is_scored]
-        if len(pool) > 1:
-            tie_with_itself = 0.5
-            won[is_scored] += (
-                weight * (count_beaten(pool, pool) - tie_with_itself) / (len(pool) - 1)
-            )
-            contested[is_scored] += weight
-    rates = np.full(n_models, np.nan)
-    np.divide(won, contested, out=rates, where=contested > 0)
-    return rates
 
 
 def _standardised_leads(own: Floats, others: Floats, variances: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""The questions that scorelake answers, for assets, commands and reports alike."""

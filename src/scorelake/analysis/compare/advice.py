@@ -1,0 +1,57 @@
+"""What limits a comparison, and the cheapest run that would lift the limit."""
+
+from collections.abc import Iterator
+
+from scorelake.analysis.compare.conditions import Conditions
+from scorelake.analysis.differences import particular_changes
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.wording import count, listing, version_name
+
+MOST_PARTICULARS = 6
+
+
+def identifying_run(
+    evidence: Evidence,
+    old: ModelScore,
+    new: ModelScore,
+    conditions: Conditions,
+    n_common: int | None,
+) -> str:
+    if conditions.is_scoring_only and conditions.changes and n_common:
+        return (
+            f"Score the stored outputs of {old.model} (run {old.run_ids[0]}) again with "
+            f"{new.scorer or new.metric}. That needs no model calls."
+        )
+    old_cost, new_cost = (_cost_per_attempt(evidence, score) for score in (old, new))
+    is_new_cheaper = old_cost is not None and new_cost is not None and new_cost < old_cost
+    model, like = (new, old) if is_new_cheaper else (old, new)
+    scope = f" The {count(n_common, 'common item')} are enough." if n_common else ""
+    return (
+        f"Run {model.model} on {like.benchmark} ({version_name(like.benchmark_version)}) "
+        f"as {like.model} was run in {like.run_ids[0]}.{scope}"
+    )
+
+
+def _cost_per_attempt(evidence: Evidence, score: ModelScore) -> float | None:
+    costs = evidence.tables.column(
+        "select avg(cost_usd) from attempts where run_id = $run_id", run_id=score.run_ids[0]
+    )
+    cost: float | None = costs[0]
+    return cost
+
+
+def caveats_on_runs(old: ModelScore, new: ModelScore) -> Iterator[str]:
+    for side, score in (("old", old), ("new", new)):
+        if score.is_partial:
+            yield (
+                f"The {side} run is partial ({score.n_items or 0:,} items). "
+                "Items that it lacks count as removed or added."
+            )
+        if "independence_assumed" in score.caveats or "n_inferred" in score.caveats:
+            yield f"The {side} score's uncertainty assumes independent pass-or-fail items."
+    if {old.chat_template, new.chat_template} - {None} > {"none"}:
+        yield "Only one of the two runs used a chat template."
+    particulars = [str(change) for change in particular_changes(old, new)]
+    if particulars:
+        yield f"Also different, and taken as harmless: {listing(particulars, MOST_PARTICULARS)}."

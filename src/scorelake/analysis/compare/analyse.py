@@ -1,0 +1,134 @@
+"""Works out why two scores differ: items, conditions or model."""
+
+from dataclasses import replace
+
+from scorelake.analysis.compare import advice
+from scorelake.analysis.compare.bridging import Bridged, Bridging
+from scorelake.analysis.compare.by_items import ItemComparison, Side
+from scorelake.analysis.compare.conditions import Conditions, compare_conditions
+from scorelake.analysis.compare.results import (
+    Analysis,
+    Counts,
+    Terms,
+    add_counts,
+    combine_terms,
+    what_changed,
+)
+from scorelake.analysis.differences import aligned_parts, model_changes, score_difference
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.wording import listing
+from scorelake.stats.comparisons import items_needed, unpaired
+from scorelake.stats.effects import NO_EFFECT, Effect
+
+
+def analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
+    analysis = _analyse(evidence, old, new)
+    if analysis.paired_by == "none" or not (old.n_failed or new.n_failed) or not new.scale:
+        return analysis
+    other = _analyse(evidence, _under_other_policy(old), _under_other_policy(new))
+    return replace(analysis, under_other_policy=other.terms.model)
+
+
+def _under_other_policy(score: ModelScore) -> ModelScore:
+    return replace(score, failure_value=score.worst_value if score.failure_value is None else None)
+
+
+def _analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
+    conditions = compare_conditions(evidence, old, new)
+    of_model = model_changes(old, new)
+    is_revised = old.revision_id != new.revision_id
+    shared = Analysis(
+        old=old,
+        new=new,
+        what_changed=what_changed(bool(of_model), is_revised or bool(conditions.changes)),
+        changes=[*(each for each in of_model if each.field != "model"), *conditions.changes],
+        paired_by="none",
+        terms=Terms(),
+        counts=Counts(),
+        method="not_identifiable",
+        caveats=list(advice.caveats_on_runs(old, new)),
+    )
+    if old.scale != new.scale:
+        step = f"The scores are on different scales. Declare one `range:` for {new.benchmark}."
+        return replace(shared, next_step=step)
+
+    parts = [
+        ItemComparison(Side(old, old_part), Side(new, new_part))
+        for old_part, new_part in aligned_parts(evidence, old, new)
+    ]
+    split = _split_by_items(shared, parts) if parts else _totals_only(evidence, shared)
+    found = _attribute(Bridging(evidence, old, new, conditions), split, parts)
+    next_step = None
+    if found.method in ("not_identifiable", "assumed_transfer"):
+        next_step = advice.identifying_run(evidence, old, new, conditions, split.counts.n_common)
+    terms = found.terms
+    return replace(
+        split,
+        terms=replace(
+            split.terms, model=terms.model, setup=terms.setup, interaction=terms.interaction
+        ),
+        method=found.method,
+        bridges=found.bridges,
+        linked=found.linked,
+        next_step=next_step,
+        caveats=[*found.caveats, *split.caveats],
+    )
+
+
+def _split_by_items(analysis: Analysis, parts: list[ItemComparison]) -> Analysis:
+    terms = combine_terms([part.terms for part in parts], [part.weight for part in parts])
+    is_same_set = all(part.matching.is_same_set for part in parts)
+    delta = terms.common if is_same_set else unpaired(analysis.old.estimate, analysis.new.estimate)
+    paired_by = parts[0].matching.paired_by
+    caveats = list(analysis.caveats)
+    if paired_by == "id":
+        caveats.append("Items are paired by id, since their content is not recorded.")
+    paired = parts[0].paired if len(parts) == 1 else None
+    return replace(
+        analysis,
+        paired_by=paired_by,
+        terms=replace(terms, delta=delta),
+        counts=add_counts([part.counts for part in parts]),
+        items_needed=lambda difference: items_needed(paired, difference) if paired else None,
+        caveats=caveats,
+    )
+
+
+def _totals_only(evidence: Evidence, analysis: Analysis) -> Analysis:
+    old, new = analysis.old, analysis.new
+    delta = score_difference(evidence, old, new)
+    if old.revision_id != new.revision_id:
+        return replace(analysis, terms=Terms(delta=delta))
+    nothing = NO_EFFECT
+    terms = Terms(delta=delta, removed=nothing, added=nothing, edited=nothing, common=delta)
+    return replace(analysis, terms=terms)
+
+
+def _attribute(bridging: Bridging, split: Analysis, parts: list[ItemComparison]) -> Bridged:
+    """Shares the change on the common items between the model and the conditions."""
+    old, new, conditions = bridging.old, bridging.new, bridging.conditions
+    shared_change = split.terms.common if parts else split.terms.delta
+    if shared_change is None:  # no item is common, so only a run on the other's items can tell
+        return bridging.by_totals() if split.what_changed == "both" else Bridged()
+    if not conditions.changes:
+        return _same_conditions(conditions, shared_change)
+    if not model_changes(old, new):
+        return _same_model(old, new, shared_change)
+    return bridging.by_items(parts, shared_change) if parts else bridging.by_totals()
+
+
+def _same_conditions(conditions: Conditions, change: Effect) -> Bridged:
+    terms = Terms(model=change, setup=NO_EFFECT)
+    if not conditions.unrecorded:
+        return Bridged("same_setup", terms)
+    caveat = f"The set-ups are assumed alike. Not recorded: {listing(conditions.unrecorded)}."
+    return Bridged("assumed_same_setup", terms, caveats=[caveat])
+
+
+def _same_model(old: ModelScore, new: ModelScore, change: Effect) -> Bridged:
+    terms = Terms(model=NO_EFFECT, setup=change)
+    if old.model_version and new.model_version:
+        return Bridged("same_model", terms)
+    caveat = "No model version is recorded, so one name is assumed to mean one model."
+    return Bridged("assumed_same_model", terms, caveats=[caveat])

@@ -1,0 +1,183 @@
+"""Tells the model from the conditions when both changed, through runs that changed only one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scorelake.analysis.compare.by_items import ItemComparison
+from scorelake.analysis.compare.conditions import Conditions, find_bridges, has_conditions_of
+from scorelake.analysis.compare.results import Linked, Method, Terms, combine_terms
+from scorelake.analysis.differences import score_difference
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.rows import ITEMS, ModelScore
+from scorelake.analysis.wording import amount
+from scorelake.stats.arrays import Floats
+from scorelake.stats.bridges import borrow_bridges
+from scorelake.stats.effects import Effect, combine, scaled, sum_of_dependent
+from scorelake.stats.linking import Link, fit_link, predict
+
+
+@dataclass(frozen=True)
+class Bridged:
+    method: Method = "not_identifiable"
+    terms: Terms = Terms()
+    bridges: Sequence[ModelScore] = ()
+    linked: Linked = Linked()
+    caveats: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Lined:
+    """A bridge's values on the common items of each part."""
+
+    score: ModelScore
+    values: list[Floats]
+
+    @property
+    def n_covered(self) -> int:
+        return sum(int(np.isfinite(part).sum()) for part in self.values)
+
+
+@dataclass(frozen=True)
+class Bridging:
+    evidence: Evidence
+    old: ModelScore
+    new: ModelScore
+    conditions: Conditions
+
+    def by_items(self, parts: list[ItemComparison], common: Effect) -> Bridged:
+        n_common = sum(len(part.common_items) for part in parts)
+        found = [self._best(parts, self._own_bridges(*pair)) for pair in self._both_ways()]
+        widest = max((bridge.n_covered for bridge in found if bridge), default=0)
+        used = [bridge if bridge and bridge.n_covered == widest else None for bridge in found]
+        if not widest:
+            return self._borrowed(parts, common, n_common)
+        attributions = [
+            part.attribute(*(bridge.values[at] if bridge else None for bridge in used))
+            for at, part in enumerate(parts)
+        ]
+        terms = [
+            Terms(model=each.model, setup=each.setup, interaction=each.interaction)
+            if each
+            else Terms()
+            for each in attributions
+        ]
+        caveats = []
+        if widest < n_common:
+            caveats.append(
+                f"The bridge covers {widest:,} of the {n_common:,} common items, so model and "
+                "set-up need not add up to the common part."
+            )
+        total = combine_terms(terms, [part.weight for part in parts])
+        bridges = [bridge.score for bridge in used if bridge]
+        return (
+            Bridged(_method(bridges), total, bridges, caveats=caveats) if total.model else Bridged()
+        )
+
+    def by_totals(self) -> Bridged:
+        """Here the set-up term also holds whatever the benchmark's items changed."""
+        old, new = self.old, self.new
+        of_old, of_new = (
+            next(
+                (
+                    each
+                    for each in self._own_bridges(*pair)
+                    if each.revision_id == pair[1].revision_id
+                ),
+                None,
+            )
+            for pair in self._both_ways()
+        )
+        routes = []
+        if of_old:
+            routes.append((self._difference(of_old, new), self._difference(old, of_old)))
+        if of_new:
+            routes.append((self._difference(old, of_new), self._difference(of_new, new)))
+        if not routes:
+            return self._linked()
+        models, setups = zip(*routes, strict=True)
+        interaction = combine([setups[1], setups[0]], [1, -1]) if len(routes) == 2 else None
+        terms = Terms(model=_midway(models), setup=_midway(setups), interaction=interaction)
+        bridges = [bridge for bridge in (of_old, of_new) if bridge]
+        return Bridged(_method(bridges), terms, bridges)
+
+    def _both_ways(self) -> list[tuple[ModelScore, ModelScore]]:
+        return [(self.old, self.new), (self.new, self.old)]
+
+    def _own_bridges(self, model_of: ModelScore, conditions_like: ModelScore) -> list[ModelScore]:
+        return find_bridges(self.evidence, model_of, conditions_like, self.conditions.changes)
+
+    def _difference(self, old: ModelScore, new: ModelScore) -> Effect:
+        return score_difference(self.evidence, old, new)
+
+    def _best(self, parts: list[ItemComparison], scores: list[ModelScore]) -> _Lined | None:
+        lined = [
+            _Lined(each, [part.on_common_items(each, self.evidence.parts(each)) for part in parts])
+            for each in scores
+            if each.basis == ITEMS
+        ]
+        return max(lined, key=lambda bridge: bridge.n_covered, default=None)
+
+    def _peers(self) -> list[tuple[ModelScore, ModelScore]]:
+        """Other models, each under the old conditions and under the new."""
+        changes = self.conditions.changes
+        peers: dict[str, tuple[ModelScore, ModelScore]] = {}
+        for before in self.evidence.scores(self.old.benchmark):
+            if before.model in (self.old.model, self.new.model, *peers):
+                continue
+            if has_conditions_of(self.evidence, before, self.old, changes):
+                after = find_bridges(self.evidence, before, self.new, changes)
+                if after:
+                    peers[before.model] = (before, after[0])
+        return list(peers.values())
+
+    def _borrowed(self, parts: list[ItemComparison], common: Effect, n_common: int) -> Bridged:
+        peers = self._peers()
+        self.evidence.load_parts(score for pair in peers for score in pair)
+        shifts = []
+        for pair in peers:
+            before, after = (self._best(parts, [score]) for score in pair)
+            if before and after and before.n_covered == after.n_covered == n_common:
+                by_part = zip(parts, before.values, after.values, strict=True)
+                shifts.append(sum(part.weight * float(np.mean(b - a)) for part, a, b in by_part))
+        borrowed = borrow_bridges(common, shifts)
+        if borrowed is None:
+            return Bridged()
+        caveat = (
+            f"The split assumes that the change moves these models as it moved {len(shifts)} "
+            "others. That can be far off, so it supports no verdict."
+        )
+        terms = Terms(model=borrowed.model, setup=borrowed.setup)
+        return Bridged("assumed_transfer", terms, caveats=[caveat])
+
+    def _linked(self) -> Bridged:
+        peers = self._peers()
+        before, after = (np.array([pair[side].value for pair in peers]) for side in (0, 1))
+        link = fit_link(before, after, self.new.scale or "identity")
+        prediction = predict(link, self.old.value) if isinstance(link, Link) else None
+        if prediction is None or not isinstance(link, Link):
+            return Bridged()
+        error = amount(link.held_out_error, self.new.is_fraction)
+        caveat = (
+            f"The prediction comes from {link.n_anchors} other models scored both ways. Left out "
+            f"in turn, they are missed by {error} on average, "
+            f"and {link.held_out_coverage:.0%} fall inside their intervals."
+        )
+        if prediction.is_extrapolated:
+            caveat += f" {self.old.model} lies outside their range, so it is an extrapolation."
+        linked = Linked(
+            predicted_old_value=prediction.value,
+            predicted_low=prediction.low,
+            predicted_high=prediction.high,
+        )
+        return Bridged(linked=linked, caveats=[caveat])
+
+
+def _method(bridges: Sequence[ModelScore]) -> Method:
+    return "both_bridges" if len(bridges) == 2 else "one_bridge"
+
+
+def _midway(effects: Sequence[Effect]) -> Effect:
+    """The two routes share their items, so their mean is taken to be no surer than one of them."""
+    return sum_of_dependent([scaled(effect, 1 / len(effects)) for effect in effects])

@@ -1,0 +1,110 @@
+"""Splits a change item by item, and lines other runs up with the common items."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorelake.analysis.compare.results import Counts, Terms
+from scorelake.analysis.evidence import Part
+from scorelake.analysis.matching import match_items
+from scorelake.analysis.rows import ModelScore
+from scorelake.stats import split
+from scorelake.stats.arrays import Floats, Integers
+from scorelake.stats.bridges import Attribution, through_bridges
+from scorelake.stats.comparisons import Paired
+
+
+@dataclass(frozen=True)
+class Side:
+    score: ModelScore
+    part: Part
+
+
+class ItemComparison:
+    """Two scores on one part of a benchmark."""
+
+    def __init__(self, old: Side, new: Side) -> None:
+        self.weight = new.part.weight
+        self.name = new.part.name
+        self.scale = new.score.scale
+        before = old.part.items.scored(old.score.failure_value)
+        after = new.part.items.scored(new.score.failure_value)
+        self.matching = matching = match_items(before, after)
+        old_values = before.values(old.score.failure_value)
+        new_values = after.values(new.score.failure_value)
+        old_clusters, new_clusters = before.cluster_codes(), after.cluster_codes()
+
+        def pairs(rows: Integers) -> split.Pairs:
+            clusters = _take(new_clusters, rows[:, 1])
+            if clusters is None:
+                clusters = _take(old_clusters, rows[:, 0])
+            return split.Pairs(old_values[rows[:, 0]], new_values[rows[:, 1]], clusters)
+
+        self.common = pairs(matching.common)
+        self.common_items = after[matching.common[:, 1]]
+        self.split = split.split_change(
+            self.common,
+            pairs(matching.edited),
+            split.Items(old_values[matching.removed], _take(old_clusters, matching.removed)),
+            split.Items(new_values[matching.added], _take(new_clusters, matching.added)),
+            self.scale,
+        )
+
+    @property
+    def paired(self) -> Paired | None:
+        return self.split.common if self.split else None
+
+    @property
+    def terms(self) -> Terms:
+        if self.split is None:
+            return Terms()
+        found = self.split
+        return Terms(
+            removed=found.removed,
+            added=found.added,
+            edited=found.edited,
+            common=found.common.effect,
+        )
+
+    @property
+    def counts(self) -> Counts:
+        matching, paired = self.matching, self.paired
+        return Counts(
+            n_common=len(matching.common),
+            n_edited=len(matching.edited),
+            n_edited_questions=matching.edits.count("question"),
+            n_edited_keys=matching.edits.count("answer_key"),
+            n_removed=len(matching.removed),
+            n_added=len(matching.added),
+            n_wins=paired.wins if paired else None,
+            n_losses=paired.losses if paired else None,
+        )
+
+    def on_common_items(self, score: ModelScore, parts: list[Part]) -> Floats:
+        """Another score's value for each common item, with NaN where it lacks the item."""
+        values = np.full(len(self.common_items), np.nan)
+        for part in parts:
+            if part.name == self.name:
+                items = part.items.scored(score.failure_value)
+                rows = match_items(self.common_items, items).common
+                values[rows[:, 0]] = items.values(score.failure_value)[rows[:, 1]]
+        return values
+
+    def attribute(self, old_model: Floats | None, new_model: Floats | None) -> Attribution | None:
+        """Through the given bridges, on the common items that they cover."""
+        bridges = [values for values in (old_model, new_model) if values is not None]
+        covered = np.flatnonzero(np.isfinite(bridges).all(axis=0))
+        if not len(covered):
+            return None
+        return through_bridges(
+            self.common.old[covered],
+            self.common.new[covered],
+            self.scale,
+            _take(self.common.clusters, covered),
+            old_model_new_setup=None if old_model is None else old_model[covered],
+            new_model_old_setup=None if new_model is None else new_model[covered],
+        )
+
+
+def _take(clusters: Integers | None, rows: Integers) -> Integers | None:
+    return None if clusters is None else clusters[rows]

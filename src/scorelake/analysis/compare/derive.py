@@ -1,0 +1,44 @@
+"""Derives `comparisons`: each model across adjacent revisions, and each declared successor."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scorelake.analysis.compare.analyse import analyse
+from scorelake.analysis.compare.results import Analysis
+from scorelake.analysis.compare.sides import Pair, Scope, Subject, choose_pairs
+from scorelake.analysis.compare.verdicts import judge
+from scorelake.analysis.drift.steps import adjacent_revisions, anchor_scores
+from scorelake.analysis.evidence import Evidence
+from scorelake.errors import QueryError
+from scorelake.lake.draft import Draft
+
+
+def derive_comparisons(draft: Draft) -> None:
+    evidence = Evidence(draft.tables)
+    families: dict[tuple[str, str], list[Analysis]] = defaultdict(list)
+    for pairs in (*_across_revisions(evidence), *_successors(evidence)):
+        evidence.load_parts(score for pair in pairs for score in pair)
+        for old, new in pairs:
+            families[old.model, new.model].append(analyse(evidence, old, new))
+        evidence.forget_items()
+    margin = draft.tables.settings.margin
+    draft.put("comparisons", (row for family in families.values() for row in judge(family, margin)))
+
+
+def _across_revisions(evidence: Evidence) -> Iterator[list[Pair]]:
+    evidence.load_scores(name for name, each in evidence.histories.items() if len(each) > 1)
+    for history in evidence.histories.values():
+        for old, new in adjacent_revisions(history):
+            yield anchor_scores(evidence, old, new)
+
+
+def _successors(evidence: Evidence) -> Iterator[list[Pair]]:
+    settings = evidence.tables.settings
+    aliases = settings.model_aliases()
+    for name, model in settings.models.items():
+        predecessor = model.succeeds and aliases.get(model.succeeds, model.succeeds)
+        if predecessor and predecessor != name:
+            old, new = (Subject(each, model=each) for each in (predecessor, name))
+            with suppress(QueryError):  # they share no benchmark yet
+                yield choose_pairs(evidence, old, new, Scope())

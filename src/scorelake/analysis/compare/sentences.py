@@ -1,0 +1,95 @@
+"""A comparison in one sentence that needs no statistics to read."""
+
+from collections.abc import Sequence
+
+from scorelake.analysis.compare.results import Comparison
+from scorelake.analysis.wording import amount, count, listing
+from scorelake.schemas import MODEL_FIELDS
+
+PLAIN_NAMES = {
+    "scorer": "the scorer",
+    "scorer_version": "the scorer",
+    "metric": "the metric",
+    "prompt": "the prompt",
+    "revision": "the benchmark",
+    "definition": "the index's definition",
+}
+
+
+def summarise(row: Comparison) -> str:
+    if row.delta is None:
+        return f"The two scores on {row.benchmark} are on different scales and cannot be compared."
+    moved = _moved(row, row.delta)
+    if row.method == "unexplained":
+        return (
+            f"{row.new_model} {moved} on {row.benchmark} than before, and nothing recorded "
+            "explains it, so it cannot be put down to the model."
+        )
+    if row.what_changed == "neither":
+        return f"{row.new_model} {moved} on {row.benchmark} than before, which is within noise."
+    if row.what_changed == "benchmark":
+        return (
+            f"{row.new_model} {moved} on {row.benchmark} than before, and it is not the model "
+            f"that changed but {_causes(row)}."
+        )
+    rival = row.old_model if row.old_model != row.new_model else "its earlier version"
+    if row.what_changed == "model" and not row.definition_effect:
+        return _same_benchmark(row, rival, moved)
+    opening = f"{row.new_model} {moved} on {row.benchmark} than {rival}"
+    if row.model_effect is None or row.method == "assumed_transfer":
+        return (
+            f"{opening}, but {_causes(row)} changed too, so these runs cannot tell which is better."
+        )
+    size = amount(abs(row.model_effect), row.is_fraction)
+    endings = {
+        "better": f"like for like it is {size} better",
+        "worse": f"like for like it is {size} worse",
+        "equivalent": "like for like the two are equivalent",
+        "inconclusive": f"like for like, the gap of {size} could be noise",
+    }
+    return f"{opening}, but {_causes(row)} changed too: {endings[row.verdict]}."
+
+
+def summarise_all(rows: Sequence[Comparison]) -> str:
+    if len(rows) == 1:
+        return rows[0].summary
+    phrases = {
+        "better": "better on {}",
+        "worse": "worse on {}",
+        "equivalent": "equivalent on {}",
+        "inconclusive": "not clearly different on {}",
+        "not_comparable": "not comparable on {}",
+    }
+    tallies = {said: sum(row.verdict == said for row in rows) for said in phrases}
+    found = listing(phrases[said].format(n) for said, n in tallies.items() if n)
+    old, new = rows[0].old_model, rows[0].new_model
+    rival = old if old != new else "its earlier runs"
+    return f"Against {rival}, over {count(len(rows), 'benchmark')}, {new} is {found}."
+
+
+def _same_benchmark(row: Comparison, rival: str, moved: str) -> str:
+    subject = f"{row.new_model} is"
+    size = amount(abs(row.model_effect or 0.0), row.is_fraction)
+    if row.verdict in ("better", "worse"):
+        aside = ", which is too little to matter" if row.is_negligible else ""
+        return f"{subject} {row.verdict} than {rival} on {row.benchmark}, by {size}{aside}."
+    if row.verdict == "equivalent":
+        return f"{subject} equivalent to {rival} on {row.benchmark}."
+    reason = "that could be noise"
+    if row.model_p_value is None:
+        reason = "nothing shows how much of that is noise"
+    return f"{row.new_model} {moved} on {row.benchmark} than {rival}, but {reason}."
+
+
+def _moved(row: Comparison, delta: float) -> str:
+    if abs(delta) < 5e-5 and row.is_fraction or delta == 0:
+        return "scores no differently"
+    return f"scores {amount(abs(delta), row.is_fraction)} {'higher' if delta > 0 else 'lower'}"
+
+
+def _causes(row: Comparison) -> str:
+    fields = [name for name in row.changed if name not in MODEL_FIELDS]
+    causes = [PLAIN_NAMES.get(name, "the set-up") for name in fields]
+    if row.n_edited or row.n_removed or row.n_added:
+        causes = ["the items", *(cause for cause in causes if cause != "the benchmark")]
+    return listing(dict.fromkeys(causes)) or "the benchmark's version"

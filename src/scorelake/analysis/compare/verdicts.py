@@ -1,0 +1,169 @@
+"""Turns analyses into verdicts, with their tests adjusted across the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scorelake.analysis.compare.results import Analysis, Comparison, Terms
+from scorelake.analysis.compare.sentences import summarise
+from scorelake.analysis.wording import amount
+from scorelake.stats.arrays import TIE_TOLERANCE
+from scorelake.stats.comparisons import detectable_effect
+from scorelake.stats.effects import NO_EFFECT, Effect, holm, is_within, verdict
+
+DIRECTIONS = ("better", "worse")
+UNEXPLAINED = (
+    "Run both again with a pinned model version, and log the scorer and set-up. "
+    "Nothing recorded explains this difference."
+)
+NO_UNCERTAINTY = "Supply the item scores, or `n` or `stderr`. Bare totals cannot be tested."
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: str
+    adjusted_p: float | None
+    family_size: int
+    margin: float | None
+
+
+def judge(analyses: Sequence[Analysis], margin_in_points: float) -> list[Comparison]:
+    """The analyses are one family: Holm's method keeps any false verdict among them to 5%."""
+    p_values = [_p_value(each.terms.model) for each in analyses]
+    family_size = sum(p is not None for p in p_values)
+    comparisons = []
+    for analysis, adjusted_p in zip(analyses, holm(p_values), strict=True):
+        scale = analysis.new.scale
+        margin = margin_in_points / 100 * scale.width if scale else None
+        said = _verdict(analysis, analysis.terms.model, adjusted_p, margin)
+        if _is_unexplained(analysis, said):
+            terms = replace(analysis.terms, model=None, setup=None)
+            analysis = replace(analysis, terms=terms, method="unexplained", next_step=UNEXPLAINED)
+            said = "inconclusive"
+        comparisons.append(_row(analysis, Judgement(said, adjusted_p, family_size, margin)))
+    return comparisons
+
+
+def _p_value(effect: Effect | None) -> float | None:
+    """An effect that is zero by construction was not tested."""
+    return None if effect is None or effect == NO_EFFECT else effect.p_value
+
+
+def _verdict(
+    analysis: Analysis, effect: Effect | None, p_value: float | None, margin: float | None
+) -> str:
+    if effect is None:
+        return "not_comparable"
+    if effect == NO_EFFECT:
+        return "equivalent"
+    higher_is_better = analysis.new.higher_is_better
+    said = verdict(effect, p_value, margin, higher_is_better is not False)
+    return "inconclusive" if said in DIRECTIONS and higher_is_better is None else said
+
+
+def _is_unexplained(analysis: Analysis, said: str) -> bool:
+    """One model under one set-up cannot be better than itself. Something unrecorded changed."""
+    effect = analysis.terms.model
+    is_same_model = analysis.what_changed in ("neither", "benchmark")
+    if effect is None or not is_same_model:
+        return False
+    return said in DIRECTIONS or (effect.p_value is None and abs(effect.value) > TIE_TOLERANCE)
+
+
+def _items_needed(analysis: Analysis, margin: float | None) -> tuple[float, int | None]:
+    """To find a difference as large as the one seen, or as the margin if that is larger."""
+    effect = analysis.terms.model
+    if effect is None or effect == NO_EFFECT:
+        return 0.0, None
+    difference = max(abs(effect.value), margin or 0.0)
+    return difference, analysis.items_needed(difference)
+
+
+def _next_step(analysis: Analysis, judgement: Judgement) -> str | None:
+    effect, new = analysis.terms.model, analysis.new
+    if analysis.next_step or judgement.verdict != "inconclusive" or effect is None:
+        return analysis.next_step
+    if new.higher_is_better is None:
+        return f"Declare `higher_is_better` or `range` for {new.benchmark} in the settings."
+    if effect.p_value is None:
+        return NO_UNCERTAINTY if analysis.paired_by == "none" else "Run more independent items."
+    if analysis.paired_by == "none":
+        return "Log the samples of both runs. A paired test on them finds smaller differences."
+    difference, needed = _items_needed(analysis, judgement.margin)
+    if needed is None or needed <= (analysis.counts.n_common or 0):
+        return "Run both models on more items."
+    return (
+        f"Run both models on about {needed:,} items, which finds a true difference of "
+        f"{amount(difference, new.is_fraction)} four times in five."
+    )
+
+
+def _policy_caveat(analysis: Analysis, judgement: Judgement) -> list[str]:
+    other, own = analysis.under_other_policy, analysis.terms.model
+    if other is None or own is None or other.p_value is None:
+        return []
+    stretch = judgement.adjusted_p / own.p_value if judgement.adjusted_p and own.p_value else 1.0
+    said = _verdict(analysis, other, min(1.0, stretch * other.p_value), judgement.margin)
+    if said == judgement.verdict:
+        return []
+    policy = "counted as the minimum" if analysis.new.failure_value is None else "left out"
+    return [
+        f"The failure policy decides this: with failed attempts {policy}, the model effect is "
+        f"{amount(other.value, analysis.new.is_fraction, signed=True)} and the verdict is {said}. "
+        "Run the failed attempts again."
+    ]
+
+
+def term_columns(terms: Terms) -> dict[str, float | None]:
+    columns = {}
+    for name, effect in vars(terms).items():
+        columns["delta" if name == "delta" else f"{name}_effect"] = effect.value if effect else None
+        columns[f"{name}_low"] = effect.low if effect else None
+        columns[f"{name}_high"] = effect.high if effect else None
+    return columns
+
+
+def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
+    old, new, terms = analysis.old, analysis.new, analysis.terms
+    model, margin = terms.model, judgement.margin
+    is_tested = model is not None and model != NO_EFFECT
+    comparison = Comparison(
+        **vars(analysis.counts),
+        **vars(analysis.linked),
+        **term_columns(terms),  # type: ignore[arg-type]
+        old_model=old.model,
+        new_model=new.model,
+        benchmark=new.benchmark,
+        old_version=old.benchmark_version,
+        new_version=new.benchmark_version,
+        what_changed=analysis.what_changed,
+        old_value=old.value,
+        new_value=new.value,
+        definition_effect=analysis.definition_effect,
+        p_value=terms.common.p_value if terms.common else None,
+        model_p_value=_p_value(model),
+        adjusted_p_value=judgement.adjusted_p if model else None,
+        family_size=judgement.family_size,
+        verdict=judgement.verdict,
+        is_negligible=bool(
+            judgement.verdict in DIRECTIONS and model and margin and is_within(model, margin)
+        ),
+        method=analysis.method,
+        paired_by=analysis.paired_by,
+        detectable_effect=detectable_effect(model) if model and is_tested else None,
+        items_needed=_items_needed(analysis, margin)[1],
+        is_fraction=old.is_fraction and new.is_fraction,
+        higher_is_better=new.higher_is_better,
+        summary="",
+        next_step=_next_step(analysis, judgement),
+        changed=list(dict.fromkeys(change.field for change in analysis.changes)),
+        changes=[str(change) for change in analysis.changes],
+        caveats=[*_policy_caveat(analysis, judgement), *analysis.caveats],
+        old_metric=old.metric or None,
+        new_metric=new.metric or None,
+        old_revision_id=old.revision_id or None,
+        new_revision_id=new.revision_id or None,
+        old_run_ids=old.run_ids,
+        new_run_ids=new.run_ids,
+        bridge_run_ids=[run_id for bridge in analysis.bridges for run_id in bridge.run_ids],
+    )
+    return replace(comparison, summary=summarise(comparison))

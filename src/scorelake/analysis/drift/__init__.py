@@ -1,0 +1,1 @@
+"""What changed in a benchmark, and whether anyone said so."""

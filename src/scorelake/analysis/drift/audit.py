@@ -1,0 +1,90 @@
+"""A published snapshot's answer to "what changed?"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scorelake.analysis.drift.steps import Step, item_selection
+from scorelake.analysis.items import Items, load_items
+from scorelake.analysis.matching import match_items
+from scorelake.analysis.names import known_benchmark
+from scorelake.analysis.rows import Alert, Revision
+from scorelake.lake.tables import Tables
+
+
+@dataclass(frozen=True)
+class DriftAudit:
+    benchmark: str | None
+    revisions: list[Revision]
+    steps: list[Step]
+    alerts: list[Alert]
+
+    @property
+    def has_undeclared_drift(self) -> bool:
+        is_step_silent = any(step.is_declared is False for step in self.steps)
+        return is_step_silent or any(alert.is_undeclared for alert in self.alerts)
+
+    @property
+    def has_drift(self) -> bool:
+        return bool(self.steps or self.alerts)
+
+
+@dataclass(frozen=True)
+class ChangedItem:
+    benchmark: str
+    old_version: str | None
+    new_version: str | None
+    change: str
+    edit: str | None
+    old_item_id: str | None
+    new_item_id: str | None
+
+
+def audit_drift(tables: Tables, benchmark: str | None = None) -> DriftAudit:
+    """Of one benchmark with its members, or of all."""
+    name = benchmark and known_benchmark(tables, benchmark)
+    chosen = "$name::varchar is null or $name in (benchmark, parent_group)"
+    in_order = "order by benchmark, position"
+    revisions = tables.fetch(Revision, f"benchmark_revisions where {chosen} {in_order}", name=name)
+    steps = tables.fetch(Step, f"drift where {chosen} {in_order}", name=name)
+    benchmarks = {revision.benchmark for revision in revisions}
+    alerts = [*tables.fetch(Alert, "drift_alerts"), *_edited_indices(tables)]
+    relevant = [alert for alert in alerts if name is None or alert.benchmark in benchmarks]
+    return DriftAudit(name, revisions, steps, relevant)
+
+
+def _edited_indices(tables: Tables) -> list[Alert]:
+    found = tables.db.execute(
+        "select source_path, undeclared_edit from indices where undeclared_edit is not null"
+    )
+    return [
+        Alert(kind="index_edited", is_undeclared=True, source_path=path, message=edit)
+        for path, edit in found.fetchall()
+    ]
+
+
+def changed_items(tables: Tables, audit: DriftAudit) -> Iterator[ChangedItem]:
+    revisions = {revision.revision_id: revision for revision in audit.revisions}
+    for step in audit.steps:
+        if step.paired_by is None:
+            continue
+        pair = (revisions[step.old_revision_id], revisions[step.new_revision_id])
+        old, new = load_items(tables, [item_selection(each) for each in pair], with_labels=True)
+        for change, edit, old_id, new_id in _changes(step, old, new):
+            yield ChangedItem(
+                step.benchmark, step.old_version, step.new_version, change, edit, old_id, new_id
+            )
+
+
+def _changes(
+    step: Step, old: Items, new: Items
+) -> list[tuple[str, str | None, str | None, str | None]]:
+    matching = match_items(old, new)
+    found: list[tuple[str, str | None, str | None, str | None]] = []
+    for (i, j), edit in zip(matching.edited, matching.edits, strict=True):
+        found.append(("edited", edit, old.label[i], new.label[j]))
+    if step.n_removed is not None:
+        found += [("removed", None, old.label[i], None) for i in matching.removed]
+        found += [("added", None, None, new.label[j]) for j in matching.added]
+    found += [("renumbered", None, old.label[i], new.label[j]) for i, j in matching.renumbered]
+    order = ("edited", "removed", "added", "renumbered")
+    return sorted(found, key=lambda row: (order.index(row[0]), str(row[2] or row[3]).zfill(12)))

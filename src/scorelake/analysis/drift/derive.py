@@ -1,0 +1,64 @@
+"""Derives `model_scores`, `drift`, `drift_alerts` and `restatements`."""
+
+from collections.abc import Iterable, Iterator
+
+from scorelake.analysis.drift import alerts
+from scorelake.analysis.drift.restatements import find_restatements, restatement_alerts
+from scorelake.analysis.drift.steps import Step, find_steps
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.queries import query
+from scorelake.analysis.rows import Alert
+from scorelake.analysis.scoring.pooling import find_disagreements, pool_scores, run_scores
+from scorelake.analysis.wording import version_name
+from scorelake.lake.draft import Draft
+from scorelake.schemas import Finding, Severity
+
+
+def derive_drift(draft: Draft) -> None:
+    tables = draft.tables
+    evidence = Evidence(tables)
+    scores = run_scores(tables)
+    disagreements = find_disagreements(evidence, scores)
+    draft.put("model_scores", pool_scores(evidence, scores, disagreements))
+
+    found = tables.db.execute(query("rescored_outputs")).fetchall()
+    rescored = {(one, other): n_outputs for one, other, n_outputs in found}
+    steps = find_steps(evidence, rescored)
+    restatements = find_restatements(draft, scores, disagreements)
+    raised = [
+        *restatement_alerts(restatements),
+        *alerts.rescored_outputs(evidence, rescored),
+        *alerts.unstable_repeats(disagreements),
+        *alerts.empty_bumps(evidence, steps),
+    ]
+    draft.put("drift", steps)
+    draft.put("restatements", restatements)
+    draft.put("drift_alerts", raised)
+    draft.findings += _undeclared(steps)
+    draft.findings += as_findings(raised)
+    draft.findings += alerts.totals_against_items(scores)
+
+
+def as_findings(raised: Iterable[Alert]) -> Iterator[Finding]:
+    for alert in raised:
+        yield Finding(
+            kind=alert.kind,
+            severity=Severity.INFO if alert.kind == "empty_version_bump" else Severity.WARNING,
+            message=alert.message,
+            source_path=alert.source_path,
+            run_id=alert.run_id,
+            model=alert.model,
+            benchmark=alert.benchmark,
+        )
+
+
+def _undeclared(steps: list[Step]) -> Iterator[Finding]:
+    for step in steps:
+        if step.is_declared is False:
+            yield Finding(
+                kind="undeclared_drift",
+                severity=Severity.WARNING,
+                benchmark=step.benchmark,
+                message=f"{step.benchmark} changed and kept {version_name(step.new_version)}: "
+                f"{'; '.join(step.changes)}.",
+            )

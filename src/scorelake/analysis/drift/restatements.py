@@ -1,0 +1,100 @@
+"""Scores that changed while the model, the benchmark and its version kept their names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from scorelake.analysis.rows import Alert, ModelScore, Restatement
+from scorelake.analysis.scoring.pooling import Disagreement, run_scores
+from scorelake.analysis.versions import version_key
+from scorelake.analysis.wording import amount, count, number
+from scorelake.lake.draft import Draft
+from scorelake.lake.tables import Tables
+from scorelake.stats.arrays import TIE_TOLERANCE
+
+IN_PATHS = "is_headline and source_paths[1] in (select unnest($paths::varchar[]))"
+
+
+def find_restatements(
+    draft: Draft, scores: Sequence[ModelScore], disagreements: Sequence[Disagreement]
+) -> list[Restatement]:
+    """Those by overwriting are found once and kept. Those between two files are found afresh."""
+    kept = draft.tables.fetch(Restatement, "restatements where snapshot_number is not null")
+    between_files = [
+        _restatement(each.earlier, each.latest, None)
+        for each in disagreements
+        if each.p_value is None
+    ]
+    return [*kept, *_by_overwriting(draft, scores), *between_files]
+
+
+def _by_overwriting(draft: Draft, scores: Sequence[ModelScore]) -> Iterator[Restatement]:
+    paths = draft.tables.column(
+        """
+        select source_path from source_files as old
+        inner join source_files as new using (source_path)
+        where old.superseded_in = $number and new.state = 'current' and old.sha256 <> new.sha256
+        """,
+        number=draft.number,
+    )
+    if not paths:
+        return
+    with Tables(draft.contents, draft.inherited_files) as parent:
+        before = run_scores(parent, IN_PATHS, paths=paths)
+    current_ids = {score.run_ids[0] for score in scores}
+    earlier_ids = {score.run_ids[0] for score in before}
+    arrivals = {
+        _name(score): score
+        for score in reversed(scores)
+        if score.is_headline and score.run_ids[0] not in earlier_ids
+    }
+    for old in before:
+        new = arrivals.get(_name(old))
+        if new and old.run_ids[0] not in current_ids and abs(new.value - old.value) > TIE_TOLERANCE:
+            yield _restatement(old, new, draft.number)
+
+
+def _name(score: ModelScore) -> tuple[str | None, ...]:
+    version = version_key(score.benchmark_version)
+    return score.source_paths[0], score.model, score.benchmark, version, score.setup_id
+
+
+def _restatement(old: ModelScore, new: ModelScore, snapshot_number: int | None) -> Restatement:
+    return Restatement(
+        model=new.model,
+        benchmark=new.benchmark,
+        benchmark_version=new.benchmark_version,
+        metric=new.metric,
+        old_run_id=old.run_ids[0],
+        new_run_id=new.run_ids[0],
+        old_value=old.value,
+        new_value=new.value,
+        is_fraction=new.is_fraction,
+        old_source_path=old.source_paths[0],
+        new_source_path=new.source_paths[0],
+        snapshot_number=snapshot_number,
+    )
+
+
+def restatement_alerts(restatements: Sequence[Restatement]) -> Iterator[Alert]:
+    events = defaultdict(list)
+    for each in restatements:
+        event = (each.benchmark, each.old_source_path, each.new_source_path, each.snapshot_number)
+        events[event].append(each)
+    for (benchmark, old_path, new_path, snapshot_number), changed in events.items():
+        largest = max(changed, key=lambda each: (abs(each.new_value - each.old_value), each.model))
+        shift = fmean(each.new_value - each.old_value for each in changed)
+        was, now = (number(v, largest.is_fraction) for v in (largest.old_value, largest.new_value))
+        when = f"from {old_path} to {new_path}"
+        if snapshot_number:
+            when = f"when {new_path} was overwritten (snapshot {snapshot_number})"
+        yield Alert(
+            kind="restated",
+            is_undeclared=True,
+            benchmark=benchmark,
+            source_path=new_path,
+            message=f"{benchmark}: {count(len(changed), 'score was', 'scores were')} restated "
+            f"under an unchanged name {when}, by {amount(shift, largest.is_fraction, signed=True)} "
+            f"on average. The largest change is {largest.model}, from {was} to {now}. "
+            "Nothing shows that any model changed.",
+        )

@@ -1,0 +1,233 @@
+"""The steps between a benchmark's revisions: what changed, and what it did to the scores."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from scorelake.analysis.differences import Change, known_changes, model_changes, score_difference
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.items import RunItems, Selection, load_items
+from scorelake.analysis.matching import match_items
+from scorelake.analysis.rows import ModelScore, Revision
+from scorelake.analysis.versions import version_key
+from scorelake.analysis.wording import count, listing
+from scorelake.stats.estimates import from_items, item_moments
+from scorelake.stats.flips import count_flips, flipped_pairs
+
+MOST_FLIPS_NAMED = 20
+LEADERS_SEARCHED_FOR_FLIPS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemChanges:
+    paired_by: str | None = None
+    n_common: int | None = None
+    n_edited: int | None = None
+    n_edited_questions: int | None = None
+    n_edited_keys: int | None = None
+    n_removed: int | None = None
+    n_added: int | None = None
+    n_renumbered: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shift:
+    n_anchor_models: int
+    n_anchors_in_other_setup: int
+    is_fraction: bool
+    mean_shift: float | None = None
+    shift_low: float | None = None
+    shift_high: float | None = None
+    n_flipped_pairs: int | None = None
+    flipped_pairs: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(ItemChanges, Shift):
+    benchmark: str
+    old_version: str | None
+    new_version: str | None
+    old_revision_id: str
+    new_revision_id: str
+    position: int
+    is_declared: bool | None
+    changed: list[str]
+    changes: list[str]
+    n_rescored_outputs: int
+    missing_models: list[str]
+    parent_group: str | None
+
+
+def adjacent_revisions(history: list[Revision]) -> Iterator[tuple[Revision, Revision]]:
+    for implementation in dict.fromkeys(each.implementation for each in history):
+        yield from pairwise(each for each in history if each.implementation == implementation)
+
+
+def anchor_scores(
+    evidence: Evidence, old: Revision, new: Revision
+) -> list[tuple[ModelScore, ModelScore]]:
+    """Each model that was scored on both revisions: under one set-up, wherever it has one."""
+    before, after = evidence.headlines(old), evidence.headlines(new)
+    anchors = []
+    for model in sorted(before.keys() & after.keys()):
+        pairs = [(was, now) for now in after[model] for was in before[model]]
+        anchors.append(min(pairs, key=lambda pair: _is_confounded(*pair)))
+    return anchors
+
+
+def item_selection(revision: Revision) -> Selection:
+    return tuple(RunItems(run_id) for run_id in revision.item_run_ids)
+
+
+def find_steps(evidence: Evidence, rescored: Mapping[tuple[str, str], int]) -> list[Step]:
+    pairs = [pair for each in evidence.histories.values() for pair in adjacent_revisions(each)]
+    evidence.load_scores(old.benchmark for old, _ in pairs)
+    steps = []
+    for old, new in pairs:
+        items = _item_changes(evidence, old, new)
+        changes = _changes(evidence, old, new, items)
+        steps.append(
+            Step(
+                **vars(items),
+                **vars(_shift(evidence, anchor_scores(evidence, old, new))),
+                benchmark=new.benchmark,
+                old_version=old.benchmark_version,
+                new_version=new.benchmark_version,
+                old_revision_id=old.revision_id,
+                new_revision_id=new.revision_id,
+                position=new.position,
+                is_declared=_is_declared(evidence, old, new),
+                changed=list(changes),
+                changes=list(changes.values()),
+                n_rescored_outputs=rescored.get((old.revision_id, new.revision_id), 0),
+                missing_models=new.missing_models,
+                parent_group=new.parent_group,
+            )
+        )
+    return steps
+
+
+def _is_confounded(old: ModelScore, new: ModelScore) -> bool:
+    return bool(model_changes(old, new) or known_changes(old.setup_fields, new.setup_fields))
+
+
+def _revised_members(
+    evidence: Evidence, old: Revision, new: Revision
+) -> list[tuple[Revision, Revision]]:
+    before, after = evidence.members(old), evidence.members(new)
+    return [(was, after[name]) for name, was in before.items() if after.get(name, was) != was]
+
+
+def _is_declared(evidence: Evidence, old: Revision, new: Revision) -> bool | None:
+    """None where only one side has a version. A group is declared through its members too."""
+    versions = {version_key(old.benchmark_version), version_key(new.benchmark_version)}
+    if len(versions) == 2 and None not in versions:
+        return True
+    revised = _revised_members(evidence, old, new)
+    has_same_members = evidence.members(old).keys() == evidence.members(new).keys()
+    if revised and has_same_members and all(_is_declared(evidence, *pair) for pair in revised):
+        return True
+    return None if len(versions) == 2 else False
+
+
+def _item_changes(evidence: Evidence, old: Revision, new: Revision) -> ItemChanges:
+    if not old.item_run_ids or not new.item_run_ids:
+        return ItemChanges()
+    matching = match_items(*load_items(evidence.tables, [item_selection(old), item_selection(new)]))
+    changes = ItemChanges(
+        paired_by=matching.paired_by,
+        n_common=len(matching.common),
+        n_edited=len(matching.edited),
+        n_edited_questions=matching.edits.count("question"),
+        n_edited_keys=matching.edits.count("answer_key"),
+        n_renumbered=len(matching.renumbered),
+    )
+    # An item that a partial run lacks may still be in the benchmark.
+    return replace(
+        changes,
+        n_removed=len(matching.removed) if old.has_all_items and new.has_all_items else None,
+        n_added=len(matching.added) if old.has_all_items and new.has_all_items else None,
+    )
+
+
+def _changes(
+    evidence: Evidence, old: Revision, new: Revision, items: ItemChanges
+) -> dict[str, str]:
+    changes = {}
+    if version_key(old.benchmark_version) != version_key(new.benchmark_version):
+        labels = (old.benchmark_version or "none", new.benchmark_version or "none")
+        changes["version"] = str(Change("version", *labels))
+    if items.n_edited or items.n_removed or items.n_added:
+        changes["items"] = f"items: {describe_items(items)}"
+    elif old.n_items and new.n_items and old.n_items != new.n_items:
+        changes["items"] = f"items: {old.n_items:,} -> {new.n_items:,}"
+    fields = ("prompt", "scorer", "scorer_version")
+    before, after = ({name: getattr(each, name) for name in fields} for each in (old, new))
+    changes |= {change.field: str(change) for change in known_changes(before, after)}
+    if old.metric != new.metric and not (old.scorer and new.scorer):
+        changes["metric"] = str(Change("metric", old.metric, new.metric))
+    if old.member_revision_ids and new.member_revision_ids:
+        changes |= _member_changes(evidence, old, new)
+    if not changes:
+        changes["items"] = "items: the partial runs cannot all come from one set of items"
+    return changes
+
+
+def describe_items(items: ItemChanges) -> str:
+    edits = [(items.n_edited_questions, "question"), (items.n_edited_keys, "answer key")]
+    kinds = ", ".join(count(n, noun) for n, noun in edits if n)
+    counts = [
+        (items.n_common, "common"),
+        (items.n_edited, f"edited ({kinds})" if kinds else "edited"),
+        (items.n_removed, "removed"),
+        (items.n_added, "added"),
+        (items.n_renumbered, "of the common renumbered"),
+    ]
+    return ", ".join(f"{n:,} {words}" for n, words in counts if n or words == "common" and n == 0)
+
+
+def _member_changes(evidence: Evidence, old: Revision, new: Revision) -> dict[str, str]:
+    before, after = evidence.members(old), evidence.members(new)
+    sets = {
+        "revised": [was.benchmark for was, _ in _revised_members(evidence, old, new)],
+        "removed": list(before.keys() - after.keys()),
+        "added": list(after.keys() - before.keys()),
+    }
+    found = [f"{verb} {listing(sorted(names), 3)}" for verb, names in sets.items() if names]
+    return {"members": f"members: {'; '.join(found)}"} if found else {}
+
+
+def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> Shift:
+    """Only models scored on both count, or a stronger crop would look like an easier benchmark."""
+    shift = Shift(
+        n_anchor_models=len(anchors),
+        n_anchors_in_other_setup=sum(_is_confounded(*pair) for pair in anchors),
+        is_fraction=all(was.is_fraction and now.is_fraction for was, now in anchors),
+        flipped_pairs=[],
+    )
+    if not anchors or any(was.scale != now.scale for was, now in anchors):
+        return shift
+    anchors = sorted(anchors, key=lambda pair: -max(pair[0].value, pair[1].value))
+    before, after = (np.array([pair[side].value for pair in anchors]) for side in (0, 1))
+    mean = from_items(item_moments(after - before), None)
+    low, high = (mean.low, mean.high) if mean.se else (None, None)
+    if len(anchors) == 1:
+        alone = score_difference(evidence, *anchors[0])
+        low, high = alone.low, alone.high
+
+    leaders = slice(LEADERS_SEARCHED_FOR_FLIPS)
+    direction = -1 if anchors[0][1].higher_is_better is False else 1
+    flips = flipped_pairs(direction * before[leaders], direction * after[leaders])
+    return replace(
+        shift,
+        mean_shift=mean.value,
+        shift_low=low,
+        shift_high=high,
+        n_flipped_pairs=count_flips(before, after),
+        flipped_pairs=[
+            f"{anchors[now_ahead][0].model} overtook {anchors[was_ahead][0].model}"
+            for was_ahead, now_ahead in flips[:MOST_FLIPS_NAMED]
+        ],
+    )

@@ -1,0 +1,131 @@
+"""The scores, revisions and items behind comparisons, each loaded once."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from scorelake.analysis.items import Items, RunItems, Selection, load_items
+from scorelake.analysis.rows import ITEMS, GroupMember, ModelScore, Revision
+from scorelake.lake.tables import Tables
+
+
+@dataclass(frozen=True)
+class Part:
+    """Items that count equally. A score has one part, unless it is a group of weighted members."""
+
+    name: str
+    weight: float
+    items: Items
+
+
+class Evidence:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self._scores: dict[str, list[ModelScore]] = {}
+        self._scores_by_model: dict[tuple[str, str], list[ModelScore]] = defaultdict(list)
+        self._items: dict[Selection, Items] = {}
+
+    @cached_property
+    def revisions(self) -> dict[str, Revision]:
+        """By id, each benchmark's in their order."""
+        found = self.tables.fetch(Revision, "benchmark_revisions order by benchmark, position")
+        return {revision.revision_id: revision for revision in found}
+
+    @cached_property
+    def histories(self) -> dict[str, list[Revision]]:
+        by_benchmark = defaultdict(list)
+        for revision in self.revisions.values():
+            by_benchmark[revision.benchmark].append(revision)
+        return dict(by_benchmark)
+
+    def scores(self, benchmark: str) -> list[ModelScore]:
+        """Every model, revision, set-up and metric, with the most preferred first."""
+        self.load_scores([benchmark])
+        return self._scores[benchmark]
+
+    def scores_of(self, benchmark: str, model: str) -> list[ModelScore]:
+        self.load_scores([benchmark])
+        return self._scores_by_model.get((benchmark, model), [])
+
+    def members(self, group: Revision) -> dict[str, Revision]:
+        members = (self.revisions[member] for member in group.member_revision_ids)
+        return {member.benchmark: member for member in members}
+
+    def was_rescored_between(self, one: Revision, other: Revision) -> bool:
+        """Whether identical outputs got different scores at some step from one to the other."""
+        first, last = sorted((one.position, other.position))
+        return any(first < step <= last for step in self._rescoring_steps[one.benchmark])
+
+    def load_scores(self, benchmarks: Iterable[str]) -> None:
+        wanted = [name for name in dict.fromkeys(benchmarks) if name not in self._scores]
+        if not wanted:
+            return
+        source = "model_scores where benchmark in (select unnest($wanted::varchar[]))"
+        found = self.tables.fetch(ModelScore, source, wanted=wanted)
+        self._scores |= {benchmark: [] for benchmark in wanted}
+        for score in sorted(
+            found, key=lambda each: (each.is_chosen, each.preference), reverse=True
+        ):
+            self._scores[score.benchmark].append(score)
+            self._scores_by_model[score.benchmark, score.model].append(score)
+
+    def headlines(self, revision: Revision) -> dict[str, list[ModelScore]]:
+        """By model, its headline scores on a revision. The one that counts is first."""
+        by_model = defaultdict(list)
+        for score in self.scores(revision.benchmark):
+            if score.is_headline and score.revision_id == revision.revision_id:
+                by_model[score.model].append(score)
+        return dict(by_model)
+
+    def parts(self, score: ModelScore) -> list[Part]:
+        """Empty where the score does not rest on items."""
+        self.load_parts([score])
+        return [
+            Part(name, weight, self._items[selection])
+            for name, weight, selection in self._selections(score)
+        ]
+
+    def load_parts(self, scores: Iterable[ModelScore]) -> None:
+        """One query for many scores, which `parts` then finds ready."""
+        selections = {selection for each in scores for _, _, selection in self._selections(each)}
+        wanted = list(selections - self._items.keys())
+        self._items.update(zip(wanted, load_items(self.tables, wanted), strict=True))
+
+    def forget_items(self) -> None:
+        self._items.clear()
+
+    def _selections(self, score: ModelScore) -> list[tuple[str, float, Selection]]:
+        if score.basis != ITEMS:
+            return []
+        if not score.is_group:
+            return [("", 1.0, tuple(RunItems(run_id, score.metric) for run_id in score.run_ids))]
+        members = [each for run in score.run_ids for each in self._group_members[run, score.metric]]
+
+        def selection(chosen: Iterable[GroupMember]) -> Selection:
+            return tuple(
+                RunItems(each.member_run_id, each.metric, f"{each.member_benchmark}/")
+                for each in chosen
+            )
+
+        if all(member.is_weighted_by_size for member in members):
+            return [("", 1.0, selection(members))]
+        weights = {member.member_benchmark: member.weight for member in members}
+        return [
+            (name, weight, selection(each for each in members if each.member_benchmark == name))
+            for name, weight in sorted(weights.items())
+        ]
+
+    @cached_property
+    def _rescoring_steps(self) -> dict[str, list[int]]:
+        found = self.tables.db.execute(
+            "select benchmark, list(position) from drift where n_rescored_outputs > 0 group by all"
+        )
+        return defaultdict(list, found.fetchall())
+
+    @cached_property
+    def _group_members(self) -> dict[tuple[str, str], list[GroupMember]]:
+        by_score = defaultdict(list)
+        for member in self.tables.fetch(GroupMember, "group_members"):
+            by_score[member.run_id, member.metric].append(member)
+        return by_score

@@ -1,0 +1,60 @@
+"""Derives `findings`: those that the other steps raised, and those of the SQL rules.
+
+A rule is one file in `sql/findings/`, which selects any of the table's columns by name.
+"""
+
+from collections.abc import Iterator
+
+import duckdb
+
+from scorelake.analysis.queries import queries_in
+from scorelake.errors import suggest
+from scorelake.lake.draft import Draft
+from scorelake.lake.project import SETTINGS_FILE
+from scorelake.lake.tables import Tables
+from scorelake.schemas import Finding, Severity
+
+
+def derive_findings(draft: Draft) -> None:
+    found = {*draft.findings, *_by_rules(draft.tables), *_unused_settings(draft.tables)}
+    draft.put("findings", sorted(found, key=_worst_first))
+
+
+def _by_rules(tables: Tables) -> Iterator[Finding]:
+    definitions = (each.definition for each in tables.indices)
+    offered = {"published_indices": [d.published.benchmark for d in definitions if d.published]}
+    for rule in queries_in("findings"):
+        (statement,) = duckdb.extract_statements(rule, connection=tables.db)
+        result = tables.db.execute(
+            rule, {name: offered[name] for name in statement.named_parameters}
+        )
+        names = [column[0] for column in result.description]
+        for row in result.fetchall():
+            yield Finding(**dict(zip(names, row, strict=True)))
+
+
+def _unused_settings(tables: Tables) -> Iterator[Finding]:
+    """A setting that matches nothing is usually a slip, and would otherwise pass in silence."""
+    settings = tables.settings
+    predecessors = [model.succeeds for model in settings.models.values() if model.succeeds]
+    aliases = settings.model_aliases()
+    declared = {
+        "model": [*settings.models, *(aliases.get(name, name) for name in predecessors)],
+        "benchmark": list(settings.benchmarks),
+    }
+    for column, names in declared.items():
+        known = tables.column(f"select distinct {column} from runs where {column} is not null")
+        for name in set(names) - set(known) if known else ():
+            yield Finding(
+                kind="unused_setting",
+                severity=Severity.WARNING,
+                source_path=SETTINGS_FILE,
+                message=f"The settings name the {column} {name!r}, which has no runs. "
+                + suggest(name, known, f"{column}s"),
+            )
+
+
+def _worst_first(finding: Finding) -> tuple[int | str, ...]:
+    places = (finding.source_path, finding.benchmark, finding.model, finding.run_id)
+    severity = list(Severity).index(Severity(finding.severity))
+    return severity, finding.kind, *(place or "" for place in places), finding.message

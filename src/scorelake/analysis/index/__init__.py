@@ -1,0 +1,1 @@
+"""Composite indices: their values, their revisions and their inversions."""

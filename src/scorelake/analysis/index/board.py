@@ -1,0 +1,160 @@
+"""An index version with every model's scores on it: what all index questions start from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.columns import Column, Pool, build_column
+from scorelake.analysis.index.tree import Leaf, Tree, resolve_tree
+from scorelake.analysis.versions import version_key, version_order
+from scorelake.errors import QueryError, suggest
+from scorelake.lake.index_files import Component, IndexDefinition, IndexFile
+from scorelake.lake.tables import Tables
+from scorelake.schemas import fingerprint
+from scorelake.stats.estimates import Estimate, weighted_sum
+
+DEFAULT_INDEX = "default"
+
+
+@dataclass(frozen=True)
+class Board:
+    source: IndexFile
+    tree: Tree
+    columns: dict[str, Column]
+    _weights: dict[frozenset[str], dict[str, float]] = field(default_factory=dict, repr=False)
+
+    @property
+    def definition(self) -> IndexDefinition:
+        return self.source.definition
+
+    @property
+    def label(self) -> str:
+        return self.definition.label
+
+    @cached_property
+    def nominal_weights(self) -> dict[str, float]:
+        """Those of a model that has every component."""
+        return self.tree.root.weights(self.columns)
+
+    @cached_property
+    def models(self) -> list[str]:
+        counted = (self.columns[name] for name in self.nominal_weights)
+        return sorted({model for column in counted for model in column.estimates})
+
+    def estimates(self, model: str) -> dict[str, Estimate]:
+        """Its normalised scores, on the components that have weight."""
+        found = ((name, self.columns[name].estimates.get(model)) for name in self.nominal_weights)
+        return {name: estimate for name, estimate in found if estimate}
+
+    def weights(self, model: str) -> dict[str, float]:
+        """Empty for a model that the rule on missing scores leaves unranked."""
+        available = frozenset(self.estimates(model))
+        if available not in self._weights:
+            self._weights[available] = self.tree.root.weights(available)
+        return self._weights[available]
+
+    @cached_property
+    def values(self) -> dict[str, Estimate]:
+        """The weighted mean of each model that has one."""
+        return {model: self._value(model) for model in self.models if self.weights(model)}
+
+    def reweighted(self, weights: Mapping[str, float]) -> "Board":
+        return Board(self.source, self.tree.reweighted(weights, self.label), self.columns)
+
+    def _value(self, model: str) -> Estimate:
+        """Components of one benchmark share its items, so their errors are added in full."""
+        estimates = self.estimates(model)
+        by_benchmark: dict[str, Estimate] = {}
+        for name, weight in self.weights(model).items():
+            benchmark = self.columns[name].leaf.benchmark
+            so_far = by_benchmark.get(benchmark, Estimate(0.0, 0.0, guarded_variance=0.0))
+            by_benchmark[benchmark] = _plus(so_far, estimates[name], weight)
+        return weighted_sum(list(by_benchmark.values()), [1.0] * len(by_benchmark), None)
+
+
+def _plus(total: Estimate, part: Estimate, weight: float) -> Estimate:
+    value = total.value + weight * part.value
+    if total.se is None or total.guarded_variance is None:
+        return Estimate(value)
+    if part.se is None or part.guarded_variance is None:
+        return Estimate(value)
+    spread = total.guarded_variance**0.5 + weight * part.guarded_variance**0.5
+    return replace(part, value=value, se=total.se + weight * part.se, guarded_variance=spread**2)
+
+
+def index_files(evidence: Evidence) -> list[IndexFile]:
+    """In the order of name and version. With none defined, an equal-weight default."""
+    defined = sorted(
+        evidence.tables.indices,
+        key=lambda each: (each.definition.name, version_order(each.definition.version), each.path),
+    )
+    if defined:
+        return defined
+    benchmarks = evidence.tables.column(
+        """
+        select benchmark from benchmark_revisions as revisions
+        where is_newest and parent_group is null and (
+            select bool_and(normalised is not null) from scores
+            where is_headline and scores.revision_id = revisions.revision_id
+        )
+        order by benchmark
+        """
+    )
+    if not benchmarks:
+        return []
+    components = tuple(Component(benchmark=benchmark) for benchmark in benchmarks)
+    return [IndexFile("", IndexDefinition(DEFAULT_INDEX, "1", components))]
+
+
+def find_index(evidence: Evidence, typed: str | None, beside: IndexFile | None = None) -> IndexFile:
+    """`NAME`, `NAME@VERSION`, or beside another index just `VERSION`. A name means its newest."""
+    files = index_files(evidence)
+    names = {each.definition.name for each in files}
+    if typed is None and len(names) == 1:
+        return files[-1]
+    if typed is None:
+        raise QueryError("Name an index.", fix=suggest("", names, "indices"))
+    name, _, version = typed.partition("@")
+    if beside and not version and name not in names:
+        name, version = beside.definition.name, name
+    found = [
+        each
+        for each in files
+        if each.definition.name == name
+        and (not version or version_key(each.definition.version) == version_key(version))
+    ]
+    if not found:
+        fix = suggest(f"{name}@{version}", (each.definition.label for each in files), "indices")
+        raise QueryError(
+            f"The lake has no index {typed!r}.", fix=f"{fix} A new file needs a build."
+        )
+    return found[-1]
+
+
+def pool_key(definition: IndexDefinition, leaf: Leaf) -> str:
+    """A pool stays frozen for as long as an index version reads the same scores."""
+    return fingerprint(definition.label, leaf.revision.revision_id, leaf.metric, leaf.track)
+
+
+def build_board(evidence: Evidence, source: IndexFile) -> Board:
+    definition, where = source.definition, source.path or source.definition.label
+    tree = resolve_tree(evidence, definition, where)
+    evidence.load_scores(leaf.benchmark for leaf in tree.leaves.values())
+    pools = _frozen_pools(evidence.tables, definition)
+    is_win_rate = definition.method == "mean_win_rate"
+    columns = {
+        name: build_column(
+            evidence, leaf, is_win_rate, pools.get(pool_key(definition, leaf)), where
+        )
+        for name, leaf in tree.leaves.items()
+    }
+    return Board(source, tree, columns)
+
+
+def _frozen_pools(tables: Tables, definition: IndexDefinition) -> dict[str, Pool]:
+    found = tables.db.execute(
+        "select pool_key, models, raw_values from index_pools where index_name = $name",
+        {"name": definition.name},
+    )
+    return {key: dict(zip(models, values, strict=True)) for key, models, values in found.fetchall()}

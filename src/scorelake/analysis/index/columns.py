@@ -1,0 +1,176 @@
+"""One component of an index: each model's score on it, and that score normalised."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.tree import Leaf
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.scaling import normalised, normaliser_for
+from scorelake.analysis.scoring.metrics import find_metric
+from scorelake.analysis.wording import listing
+from scorelake.errors import SettingsError
+from scorelake.stats.estimates import UNIT, Estimate
+from scorelake.stats.normalise import (
+    Elo,
+    Linear,
+    Logarithmic,
+    Normaliser,
+    count_beaten,
+    pool_normaliser,
+)
+
+Pool = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The share of a frozen pool that a score beats. In a win rate, no model meets itself."""
+
+    pool: Pool
+    direction: int
+    is_win_rate: bool
+
+    @cached_property
+    def _ordered(self) -> np.ndarray:
+        return np.sort(self.direction * np.array(list(self.pool.values())))
+
+    def share(self, model: str, value: float) -> float | None:
+        own = np.array([self.direction * value])
+        beaten, rivals = float(count_beaten(own, self._ordered)[0]), len(self.pool)
+        if self.is_win_rate and model in self.pool:
+            beaten -= float(count_beaten(own, np.array([self.direction * self.pool[model]]))[0])
+            rivals -= 1
+        return beaten / rivals if rivals else None
+
+
+@dataclass(frozen=True)
+class Column:
+    leaf: Leaf
+    scores: Mapping[str, ModelScore]
+    normaliser: Normaliser | Standing
+    pool: Pool | None = None
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        found = ((model, self.normalise(score)) for model, score in self.scores.items())
+        return {model: estimate for model, estimate in found if estimate}
+
+    def normalise(self, score: ModelScore) -> Estimate | None:
+        if isinstance(self.normaliser, Standing):
+            share = self.normaliser.share(score.model, score.value)
+            return None if share is None else Estimate(share)
+        return normalised(score.estimate, self.normaliser, self.leaf.clip)
+
+    @property
+    def slope(self) -> float | None:
+        """Only a straight line lets a paired difference in raw scores carry over."""
+        return self.normaliser.slope(0.0) if isinstance(self.normaliser, Linear) else None
+
+    @property
+    def extremes(self) -> tuple[float, float] | None:
+        """The least and the greatest normalised score that a model could get."""
+        if self.leaf.clip or isinstance(self.normaliser, Standing | Elo):
+            return UNIT.low, UNIT.high
+        scale = next(iter(self.scores.values())).scale
+        if scale is None or not isinstance(self.normaliser, Linear):
+            return None
+        ends = [self.normaliser.apply(end) for end in (scale.low, scale.high)]
+        return min(ends), max(ends)
+
+    @property
+    def formula(self) -> str:
+        match self.normaliser:
+            case Linear(zero=0, one=1):
+                formula = "x"
+            case Linear(zero=zero, one=one):
+                formula = f"(x - {zero:.6g}) / {one - zero:.6g}"
+            case Logarithmic(zero=zero, one=one):
+                formula = f"log(x / {zero:.6g}) / log({one / zero:.6g})"
+            case Elo(anchor_rating=anchor):
+                formula = f"chance of beating Elo {anchor:.6g}"
+            case Standing(pool=pool):
+                formula = f"share beaten in a pool of {len(pool)}"
+        return f"clip({formula})" if self.leaf.clip else formula
+
+
+def leaf_scores(evidence: Evidence, leaf: Leaf) -> dict[str, ModelScore]:
+    """By model, the score that counts. A run whose track is not recorded is taken as fixed."""
+    on_revision = [
+        score
+        for score in evidence.scores(leaf.benchmark)
+        if score.revision_id == leaf.revision.revision_id
+        and leaf.track in (None, score.track or "fixed")
+    ]
+    names = list(dict.fromkeys(each.metric for each in sorted(on_revision, key=_headline_first)))
+    metric = find_metric(leaf.metric, names) if leaf.metric else None
+    chosen: dict[str, ModelScore] = {}
+    for score in on_revision:
+        if score.metric == metric if leaf.metric else score.is_headline:
+            chosen.setdefault(score.model, score)
+    return chosen
+
+
+def build_column(
+    evidence: Evidence, leaf: Leaf, is_win_rate: bool, frozen: Pool | None, where: str
+) -> Column:
+    scores = leaf_scores(evidence, leaf)
+    if not scores:
+        raise _no_scores(evidence, leaf, where)
+    sample = next(iter(scores.values()))
+    is_rising = leaf.scaling.higher_is_better
+    is_rising = sample.higher_is_better is not False if is_rising is None else is_rising
+    if is_win_rate or leaf.pool:
+        pool = frozen or {model: score.value for model, score in scores.items()}
+        return Column(
+            leaf, scores, _pool_normaliser(leaf, pool, is_rising, is_win_rate, where), pool
+        )
+
+    def rating_of(model: str) -> Estimate | None:
+        return scores[model].estimate if model in scores else None
+
+    normaliser = normaliser_for(leaf.scaling, sample.scale, is_rising, rating_of)
+    if normaliser is None:
+        raise _no_scale(leaf, scores, where)
+    return Column(leaf, scores, normaliser)
+
+
+def _headline_first(score: ModelScore) -> tuple[bool, str]:
+    return not score.is_headline, score.metric
+
+
+def _pool_normaliser(
+    leaf: Leaf, pool: Pool, is_rising: bool, is_win_rate: bool, where: str
+) -> Normaliser | Standing:
+    if is_win_rate or leaf.pool == "percentile" or leaf.pool is None:
+        return Standing(pool, 1 if is_rising else -1, is_win_rate)
+    line = pool_normaliser(leaf.pool, list(pool.values()), is_rising)
+    if line is None:
+        what = f"cannot scale {leaf.benchmark} by `pool: {leaf.pool}`."
+        fix = "It needs two different scores, and share_of_best needs higher to be better."
+        raise SettingsError(what, where, fix)
+    return line
+
+
+def _no_scores(evidence: Evidence, leaf: Leaf, where: str) -> SettingsError:
+    scores = evidence.scores(leaf.benchmark)
+    metrics = listing(sorted({score.metric for score in scores}), 12)
+    tracks = listing(sorted({score.track or "fixed" for score in scores}))
+    fix = f"Its metrics are {metrics}, on the track {tracks}. Correct the pin, or add logs."
+    return SettingsError(f"no model has a score on {leaf.describe()}.", where, fix)
+
+
+def _no_scale(leaf: Leaf, scores: Mapping[str, ModelScore], where: str) -> SettingsError:
+    if leaf.scaling.elo_anchor:
+        what = f"the Elo anchor {leaf.scaling.elo_anchor!r} has no rating on {leaf.benchmark}."
+        return SettingsError(what, where, f"Choose one of {listing(sorted(scores))}.")
+    values = [score.value for score in scores.values()]
+    return SettingsError(
+        f"{leaf.benchmark} has no range: its scores run from {min(values):g} to {max(values):g}.",
+        where,
+        "Give the component `range: [LOW, HIGH]`, or for an Elo `elo_anchor: MODEL`. "
+        "If these are percentages, give their source `scale: percent`.",
+    )

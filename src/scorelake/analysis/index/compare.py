@@ -1,0 +1,165 @@
+"""Carries each component's split of a change up to the index."""
+
+from dataclasses import dataclass, replace
+
+from scorelake.analysis.compare.analyse import analyse
+from scorelake.analysis.compare.results import (
+    Analysis,
+    Comparison,
+    Method,
+    WhatChanged,
+    add_counts,
+    combine_terms,
+    what_changed,
+)
+from scorelake.analysis.compare.verdicts import judge
+from scorelake.analysis.differences import Change
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.board import Board
+from scorelake.analysis.index.columns import Column, Standing, leaf_scores
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.wording import listing
+from scorelake.errors import QueryError
+from scorelake.stats.arrays import TIE_TOLERANCE
+from scorelake.stats.effects import Effect
+from scorelake.stats.estimates import Estimate
+
+
+@dataclass(frozen=True)
+class _Component:
+    name: str
+    weight: float
+    analysis: Analysis
+    old: Estimate
+    new: Estimate
+    slope: float
+    """Normalised change per raw change. Through both ends, so that the sum is exact."""
+
+
+def compare_on_index(
+    evidence: Evidence, old_board: Board, new_board: Board, old: str, new: str, margin: float
+) -> list[Comparison]:
+    """The index's row, and then each component's."""
+    weights = new_board.weights(new)
+    if not weights:
+        missing = [
+            name for name in new_board.nominal_weights if name not in new_board.estimates(new)
+        ]
+        raise QueryError(f"{new} is not ranked on {new_board.label}: it lacks {listing(missing)}.")
+    components = [
+        _component(
+            evidence, name, weight, old_board.columns.get(name), new_board.columns[name], old, new
+        )
+        for name, weight in weights.items()
+    ]
+    total = _total(components, old_board, new_board, old)
+    return [*judge([total], margin), *judge([each.analysis for each in components], margin)]
+
+
+def _component(
+    evidence: Evidence,
+    name: str,
+    weight: float,
+    old_column: Column | None,
+    column: Column,
+    old: str,
+    new: str,
+) -> _Component:
+    if isinstance(column.normaliser, Standing):
+        what = f"{name} is scored by standing in a pool, which has no uncertainty to carry up."
+        raise QueryError(what, fix="Compare its benchmarks instead, without --index.")
+    before, after = _old_score(evidence, old_column or column, old), column.scores[new]
+    was, now = column.normalise(before), column.estimates[new]
+    if was is None or before.scale != after.scale:
+        raise QueryError(f"The score of {old} on {name} is not on the scale that the index needs.")
+    step = after.value - before.value
+    has_moved = abs(now.value - was.value) > TIE_TOLERANCE
+    slope = (now.value - was.value) / step if has_moved else column.normaliser.slope(after.value)
+    if not has_moved and abs(step) > TIE_TOLERANCE:
+        slope = 0.0  # both scores are clipped
+    return _Component(name, weight, analyse(evidence, before, after), was, now, slope)
+
+
+def _old_score(evidence: Evidence, column: Column, model: str) -> ModelScore:
+    """On the index's revision, or where the model was never run on that, on its newest."""
+    if model in column.scores:
+        return column.scores[model]
+    for revision in reversed(evidence.histories[column.leaf.benchmark]):
+        scores = leaf_scores(evidence, replace(column.leaf, revision=revision))
+        if model in scores:
+            return scores[model]
+    raise QueryError(
+        f"{model} has no score on {column.leaf.benchmark}, which the index needs.",
+        fix="Run it there, or compare the shared components with `scorelake explain`.",
+    )
+
+
+def _total(components: list[_Component], old_board: Board, board: Board, old: str) -> Analysis:
+    analyses = [each.analysis for each in components]
+    terms = combine_terms(
+        [each.terms for each in analyses], [each.weight * each.slope for each in components]
+    )
+    old_value = sum(each.weight * each.old.value for each in components)
+    new_value = sum(each.weight * each.new.value for each in components)
+    changes = [
+        replace(change, component=each.name)
+        for each in components
+        for change in each.analysis.changes
+    ]
+    definition_effect = None
+    if old_board.label != board.label:
+        if old not in old_board.values:
+            raise QueryError(f"{old} is not ranked on {old_board.label}.")
+        definition_effect = old_value - old_board.values[old].value
+        old_value -= definition_effect
+        changes.insert(0, Change("definition", old_board.label, board.label))
+        terms = replace(terms, delta=Effect(new_value - old_value))
+    steps = [each.next_step for each in analyses if each.next_step]
+    return Analysis(
+        old=_as_score(old_board, [each.old for each in analyses], old_value),
+        new=_as_score(board, [each.new for each in analyses], new_value),
+        what_changed=_what_changed(analyses, definition_effect is not None),
+        changes=changes,
+        paired_by=_paired_by(analyses),
+        terms=terms,
+        counts=add_counts([each.counts for each in analyses]),
+        method=_method(analyses),
+        bridges=[bridge for each in analyses for bridge in each.bridges],
+        next_step=" ".join(steps) or None,
+        definition_effect=definition_effect,
+    )
+
+
+def _as_score(board: Board, scores: list[ModelScore], value: float) -> ModelScore:
+    return replace(
+        scores[0],
+        benchmark=board.definition.name,
+        benchmark_version=board.definition.version,
+        revision_id="",
+        metric="",
+        value=value,
+        run_ids=[run_id for score in scores for run_id in score.run_ids],
+        range_low=0.0,
+        range_high=1.0,
+        higher_is_better=True,
+    )
+
+
+def _what_changed(analyses: list[Analysis], is_redefined: bool) -> WhatChanged:
+    found = {each.what_changed for each in analyses}
+    return what_changed(
+        has_model_changed=bool(found & {"model", "both"}),
+        has_benchmark_changed=is_redefined or bool(found & {"benchmark", "both"}),
+    )
+
+
+def _paired_by(analyses: list[Analysis]) -> str:
+    """The weakest pairing among the components."""
+    return min((each.paired_by for each in analyses), key=("none", "id", "content").index)
+
+
+def _method(analyses: list[Analysis]) -> Method:
+    methods = {each.method for each in analyses}
+    weakest: tuple[Method, ...] = ("not_identifiable", "assumed_transfer")
+    found = [method for method in weakest if method in methods] or list(methods)
+    return found[0] if found[0] in weakest or len(found) == 1 else "mixed"

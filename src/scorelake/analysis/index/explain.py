@@ -1,0 +1,226 @@
+"""Why two models rank as they do on an index."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.board import Board, build_board, find_index, index_files
+from scorelake.analysis.index.causes import Case, Cause, diagnose
+from scorelake.analysis.index.gaps import Gap, pair_gap
+from scorelake.analysis.names import known_model
+from scorelake.analysis.wording import amount, count, listing
+from scorelake.errors import QueryError, SettingsError
+from scorelake.stats.arrays import TIE_TOLERANCE
+from scorelake.stats.effects import Effect, combine
+from scorelake.stats.weightings import share_of_weightings_won, smallest_flip
+
+EQUAL_WEIGHTS = "equal weights"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapPart:
+    """A component's or a category's share of the gap, A minus B."""
+
+    name: str
+    category: str
+    weight: float
+    score_a: float | None
+    score_b: float | None
+    contribution: float
+    low: float | None
+    high: float | None
+    other_contribution: float | None
+    """The same in the other view, where that is an index."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    summary: str
+    index_name: str
+    index_version: str
+    model_a: str
+    model_b: str
+    value_a: float | None
+    value_b: float | None
+    gap: float
+    gap_low: float | None
+    gap_high: float | None
+    n_won: int
+    n_components: int
+    other_view: str
+    other_gap: float
+    components: list[GapPart]
+    categories: list[GapPart]
+    left_out: list[str]
+    """Components that one of the two lacks. The gap is taken over the rest."""
+    flip_weight: float | None
+    """The least share of all weight that must move for a tie. None if no weights give one."""
+    flip_changes: dict[str, float]
+    share_of_weightings_won: float
+    share_of_category_weightings_won: float
+    trailing_model: str
+    causes: list[Cause]
+
+
+def explain(
+    evidence: Evidence, a: str, b: str, index: str | None, against: str | None = None
+) -> Explanation:
+    a, b = known_model(evidence.tables, a), known_model(evidence.tables, b)
+    if a == b:
+        raise QueryError(f"Both names stand for {a}.", fix="Name two models.")
+    board = additive_board(evidence, index)
+    gap = _gap(evidence, board, a, b)
+    trailer, leader = (a, b) if gap.total.value <= 0 else (b, a)
+    other_board = _other_board(evidence, board, against, trailer, leader)
+    other_gap = _other_gap(evidence, board, other_board, a, b)
+    other_label = other_board.label if other_board else EQUAL_WEIGHTS
+    case = Case(
+        evidence=evidence,
+        board=board,
+        trailer=trailer,
+        leader=leader,
+        gap=_gap(evidence, board, trailer, leader),
+        other_label=other_label,
+        other_gap=_other_gap(evidence, board, other_board, trailer, leader),
+        other_board=other_board,
+        margin=evidence.tables.settings.margin / 100,
+    )
+    compared = (other_board, other_gap) if other_board else None
+    components = _parts(board, gap, compared, a, b, by_category=False)
+    categories = _parts(board, gap, compared, a, b, by_category=True)
+    differences = [each.value for each in gap.differences.values()]
+    flip = smallest_flip(list(gap.weights.values()), differences)
+    changes = dict(zip(gap.weights, flip.changes, strict=True)) if flip else {}
+    values = {model: each.value for model, each in board.values.items()}
+    causes = diagnose(case)
+    return Explanation(
+        summary=_summary(case, causes),
+        index_name=board.definition.name,
+        index_version=board.definition.version,
+        model_a=a,
+        model_b=b,
+        value_a=values.get(a),
+        value_b=values.get(b),
+        gap=gap.total.value,
+        gap_low=gap.total.low,
+        gap_high=gap.total.high,
+        n_won=_n_won(gap),
+        n_components=len(differences),
+        other_view=other_label,
+        other_gap=other_gap.total.value,
+        components=components,
+        categories=categories,
+        left_out=[name for name in board.nominal_weights if name not in gap.weights],
+        flip_weight=flip.moved if flip else None,
+        flip_changes={name: change for name, change in changes.items() if change},
+        share_of_weightings_won=share_of_weightings_won(differences),
+        share_of_category_weightings_won=share_of_weightings_won(
+            [each.contribution / each.weight for each in categories if each.weight]
+        ),
+        trailing_model=trailer,
+        causes=causes,
+    )
+
+
+def additive_board(evidence: Evidence, index: str | None, beside: Board | None = None) -> Board:
+    source = find_index(evidence, index, beside.source if beside else None)
+    if source.definition.method == "latent":
+        what = f"{source.definition.label} is a latent index, which is no sum of components."
+        raise QueryError(what, fix="See a model's residuals with `scorelake index --model`.")
+    return build_board(evidence, source)
+
+
+def _gap(evidence: Evidence, board: Board, a: str, b: str) -> Gap:
+    gap = pair_gap(evidence, board, a, b)
+    if gap is None:
+        raise QueryError(f"{a} and {b} share no component of {board.label}.")
+    return gap
+
+
+def _other_board(
+    evidence: Evidence, board: Board, against: str | None, trailer: str, leader: str
+) -> Board | None:
+    """The one asked for; else the version before, if the trailing model led there."""
+    if against:
+        return additive_board(evidence, against, board)
+    files = index_files(evidence)
+    before = files[: files.index(board.source)][-1:]
+    if not before or before[0].definition.name != board.definition.name:
+        return None
+    try:
+        previous = additive_board(evidence, before[0].definition.label)
+    except (SettingsError, QueryError):
+        return None
+    gap = pair_gap(evidence, previous, trailer, leader)
+    return previous if gap and gap.total.value > TIE_TOLERANCE else None
+
+
+def _other_gap(evidence: Evidence, board: Board, other: Board | None, a: str, b: str) -> Gap:
+    if other:
+        return _gap(evidence, other, a, b)
+    differences = _gap(evidence, board, a, b).differences
+    weights = dict.fromkeys(differences, 1 / len(differences))
+    return Gap(weights, differences, combine(list(differences.values()), list(weights.values())))
+
+
+def _grouped(board: Board, gap: Gap, by_category: bool) -> dict[str, list[str]]:
+    categories = board.tree.categories()
+    groups = defaultdict(list)
+    for name in gap.weights:
+        groups[categories[name] if by_category else name].append(name)
+    return groups
+
+
+def _share(gap: Gap, names: list[str]) -> Effect:
+    return combine([gap.differences[name] for name in names], [gap.weights[name] for name in names])
+
+
+def _parts(
+    board: Board, gap: Gap, other: tuple[Board, Gap] | None, a: str, b: str, by_category: bool
+) -> list[GapPart]:
+    groups, categories = _grouped(board, gap, by_category), board.tree.categories()
+    other_groups = _grouped(*other, by_category) if other else {}
+    parts = []
+    for label in {**groups, **other_groups}:
+        names = groups.get(label, [])
+        weight, share = sum(gap.weights[name] for name in names), _share(gap, names)
+        scores = [
+            sum(gap.weights[name] * board.estimates(model)[name].value for name in names)
+            for model in (a, b)
+        ]
+        parts.append(
+            GapPart(
+                name=label,
+                category=categories.get(label, label),
+                weight=weight,
+                score_a=scores[0] / weight if names else None,
+                score_b=scores[1] / weight if names else None,
+                contribution=share.value,
+                low=share.low if names else None,
+                high=share.high if names else None,
+                other_contribution=_share(other[1], other_groups.get(label, [])).value
+                if other
+                else None,
+            )
+        )
+    return sorted(parts, key=lambda part: part.contribution)
+
+
+def _n_won(gap: Gap) -> int:
+    return sum(each.value > TIE_TOLERANCE for each in gap.differences.values())
+
+
+def _summary(case: Case, causes: list[Cause]) -> str:
+    gap, label = case.gap, case.board.label
+    if abs(gap.total.value) <= TIE_TOLERANCE:
+        return f"{case.trailer} and {case.leader} are level on {label}."
+    heaviest = min(gap.weights, key=lambda name: gap.contribution(name).value)
+    n_won, n_all = _n_won(gap), len(gap.weights)
+    wins = f" although it wins {n_won} of {count(n_all, 'component')}" if 2 * n_won > n_all else ""
+    cost = amount(-gap.contribution(heaviest).value, True)
+    supported = [each.cause.replace("_", " ") for each in causes if each.verdict == "supported"]
+    ending = f" Causes that the evidence supports: {listing(supported)}." if supported else ""
+    return (
+        f"{case.trailer} trails {case.leader} by {amount(-gap.total.value, True)} on {label}"
+        f"{wins}; {heaviest} costs it most, at {cost}.{ending}"
+    )

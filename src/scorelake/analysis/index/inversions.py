@@ -1,0 +1,203 @@
+"""Pairs of models whose order depends on how one looks.
+
+A board of 4,000 models has eight million pairs, and few people care about ranks 3,000 and 3,001.
+So pairs are searched among the leaders of each view, and the models that the settings name.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.gaps import leaf_gap_variances
+from scorelake.analysis.index.leaderboard import Ranking
+from scorelake.stats.arrays import TIE_TOLERANCE, Floats, Integers
+from scorelake.stats.distributions import Z
+from scorelake.stats.flips import flipped_pairs
+from scorelake.stats.ranks import ranks
+
+LEADERS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inversion:
+    """`model_a` leads in the other view, and trails `model_b` on the index."""
+
+    kind: str
+    index_name: str
+    index_version: str
+    other_view: str
+    model_a: str
+    model_b: str
+    rank_a: int
+    rank_b: int
+    gap: float
+    other_gap: float | None
+    is_gap_fraction: bool = True
+    is_other_gap_fraction: bool = True
+    n_won: int | None
+    n_compared: int | None
+    is_established: bool | None
+    largest_cause: str | None
+    largest_cause_effect: float | None
+
+
+@dataclass(frozen=True)
+class _View:
+    """Some models on one index. Each matrix is row minus column."""
+
+    ranking: Ranking
+    models: list[str]
+    values: Floats
+    variances: Floats
+
+    def is_significant(self, a: int, b: int) -> bool | None:
+        variance = float(self.variances[a, b])
+        gap = abs(float(self.values[a] - self.values[b]))
+        return None if np.isnan(variance) else gap > Z * variance**0.5
+
+    def contributions(self, by_category: bool) -> dict[str, Floats]:
+        """Each model's share of its value from each component, with NaN where it lacks that."""
+        board = self.ranking.board
+        categories = board.tree.categories()
+        shares: dict[str, Floats] = defaultdict(lambda: np.full(len(self.models), np.nan))
+        for position, model in enumerate(self.models):
+            estimates = board.estimates(model)
+            for name, weight in board.weights(model).items():
+                column = shares[categories[name] if by_category else name]
+                so_far = 0.0 if np.isnan(column[position]) else column[position]
+                column[position] = so_far + weight * estimates[name].value
+        return dict(shares)
+
+
+def majority_inversions(evidence: Evidence, ranking: Ranking) -> Iterator[Inversion]:
+    """A wins most components, or else most top-level categories, and still trails."""
+    if ranking.latent_scale or len(ranking.values) < 2:
+        return
+    view = _view(evidence, ranking, _searched(evidence, [ranking]))
+    trails = np.subtract.outer(view.values, view.values) < -TIE_TOLERANCE
+    places = _places(ranking)
+    is_nested = any(child.children for child in ranking.board.tree.root.children)
+    for by_category in (False, True) if is_nested else (False,):
+        n_won, n_surely_won, n_compared = _count_wins(evidence, view, by_category)
+        found = trails & (2 * n_won > n_compared)
+        trails &= ~found
+        shares = view.contributions(by_category)
+        for a, b in np.argwhere(found).tolist():
+            cause, effect = _most_against(
+                {name: each[a] - each[b] for name, each in shares.items()}
+            )
+            is_trailing = view.is_significant(a, b)
+            is_winning = bool(2 * n_surely_won[a, b] > n_compared[a, b])
+            yield Inversion(
+                kind="majority",
+                index_name=ranking.board.definition.name,
+                index_version=ranking.board.definition.version,
+                other_view="categories" if by_category else "components",
+                model_a=view.models[a],
+                model_b=view.models[b],
+                rank_a=places[view.models[a]],
+                rank_b=places[view.models[b]],
+                gap=float(view.values[a] - view.values[b]),
+                other_gap=None,
+                n_won=int(n_won[a, b]),
+                n_compared=int(n_compared[a, b]),
+                is_established=is_trailing and is_winning,
+                largest_cause=cause,
+                largest_cause_effect=effect,
+            )
+
+
+def flips_between(evidence: Evidence, other: Ranking, ranking: Ranking) -> Iterator[Inversion]:
+    models = _searched(evidence, [other, ranking])
+    if len(models) < 2:
+        return
+    before, after = _view(evidence, other, models), _view(evidence, ranking, models)
+    is_additive = not (other.latent_scale or ranking.latent_scale)
+    was, now = (view.contributions(True) if is_additive else {} for view in (before, after))
+    absent = np.zeros(len(models))
+    moves = {
+        name: np.nan_to_num(now.get(name, absent)) - np.nan_to_num(was.get(name, absent))
+        for name in was | now
+    }
+    definition, places = ranking.board.definition, _places(ranking)
+    for a, b in flipped_pairs(before.values, after.values).tolist():
+        cause, effect = _most_against({name: each[a] - each[b] for name, each in moves.items()})
+        tests = (before.is_significant(a, b), after.is_significant(a, b))
+        yield Inversion(
+            kind="version" if other.board.definition.name == definition.name else "index",
+            index_name=definition.name,
+            index_version=definition.version,
+            other_view=other.board.label,
+            model_a=models[a],
+            model_b=models[b],
+            rank_a=places[models[a]],
+            rank_b=places[models[b]],
+            gap=float(after.values[a] - after.values[b]),
+            other_gap=float(before.values[a] - before.values[b]),
+            is_gap_fraction=ranking.latent_scale is None,
+            is_other_gap_fraction=other.latent_scale is None,
+            n_won=None,
+            n_compared=None,
+            is_established=False if False in tests else None if None in tests else True,
+            largest_cause=cause,
+            largest_cause_effect=effect,
+        )
+
+
+def _searched(evidence: Evidence, rankings: Sequence[Ranking]) -> list[str]:
+    """Of the models that every view ranks: each view's leaders, and those in the settings."""
+    shared = set.intersection(*(set(each.values) for each in rankings))
+    declared = evidence.tables.settings.models
+    searched = shared & {*declared, *(model.succeeds for model in declared.values())}
+    for ranking in rankings:
+        searched.update([model for model in ranking.values if model in shared][:LEADERS])
+    return sorted(searched)
+
+
+def _view(evidence: Evidence, ranking: Ranking, models: list[str]) -> _View:
+    values = np.array([ranking.values[model].value for model in models])
+    return _View(ranking, models, values, ranking.gap_variances(evidence, models))
+
+
+def _places(ranking: Ranking) -> dict[str, int]:
+    values = np.array([each.value for each in ranking.values.values()])
+    return dict(zip(ranking.values, ranks(values).tolist(), strict=True))
+
+
+def _count_wins(
+    evidence: Evidence, view: _View, by_category: bool
+) -> tuple[Integers, Integers, Integers]:
+    """For each pair: the parts that the row wins, wins beyond noise, and shares with the column."""
+    board = view.ranking.board
+    categories = board.tree.categories()
+    parts = defaultdict(list)
+    for name in board.nominal_weights:
+        parts[categories[name] if by_category else name].append(name)
+    size = (len(view.models), len(view.models))
+    n_won, n_surely_won, n_compared = (np.zeros(size, dtype=np.int64) for _ in range(3))
+    for names in parts.values():
+        leads, variances, is_shared = np.zeros(size), np.zeros(size), np.zeros(size, dtype=bool)
+        for name in names:
+            column, weight = board.columns[name], board.nominal_weights[name]
+            found = (column.estimates.get(model) for model in view.models)
+            values = np.array([each.value if each else np.nan for each in found])
+            lead = np.subtract.outer(values, values)
+            has_both = np.isfinite(lead)
+            leads += weight * np.where(has_both, lead, 0.0)
+            of_leaf = leaf_gap_variances(evidence, column, view.models)
+            variances += weight**2 * np.where(has_both, of_leaf, 0.0)
+            is_shared |= has_both
+        n_won += leads > TIE_TOLERANCE
+        n_surely_won += leads > np.maximum(Z * np.sqrt(variances), TIE_TOLERANCE)
+        n_compared += is_shared
+    evidence.forget_items()
+    return n_won, n_surely_won, n_compared
+
+
+def _most_against(effects: dict[str, float]) -> tuple[str | None, float | None]:
+    known = {name: float(effect) for name, effect in effects.items() if not np.isnan(effect)}
+    name = min(known, key=known.__getitem__, default=None)
+    return name, known[name] if name else None

@@ -1,0 +1,185 @@
+"""An index file resolved against the lake: a tree of weights over particular revisions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.names import revisions_named
+from scorelake.analysis.rows import Revision
+from scorelake.analysis.scaling import overlay
+from scorelake.analysis.wording import listing
+from scorelake.errors import SettingsError, suggest
+from scorelake.lake.index_files import Component, IndexDefinition, Pool
+from scorelake.lake.settings import Scaling
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """A benchmark as one index reads it. Two components that read it alike are one leaf."""
+
+    revision: Revision
+    version: str | None
+    metric: str | None
+    track: str | None
+    scaling: Scaling
+    clip: bool
+    pool: Pool | None
+
+    @property
+    def benchmark(self) -> str:
+        return self.revision.benchmark
+
+    def describe(self) -> str:
+        """All that the index file and the settings say about it."""
+        pins = {"version": self.version, "metric": self.metric, "track": self.track}
+        rules = msgspec.to_builtins(self.scaling) | {"clip": self.clip or None, "pool": self.pool}
+        stated = [f"{name}={value}" for name, value in (pins | rules).items() if value is not None]
+        return f"{self.benchmark}({', '.join(stated)})" if stated else self.benchmark
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    weight: float
+    leaf: str | None = None
+    """The leaf's description, or None for a group."""
+    children: tuple["Node", ...] = ()
+    skips_missing: bool = False
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def weights(self, available: Collection[str], always_skip: bool = False) -> dict[str, float]:
+        """Each leaf's share of this node, given the leaves that a model has. Empty if no value."""
+        if self.leaf is not None:
+            return {self.leaf: 1.0} if self.leaf in available else {}
+        counted = [child for child in self.children if child.weight > 0]
+        branches = [(child.weight, child.weights(available, always_skip)) for child in counted]
+        present = [(weight, shares) for weight, shares in branches if shares]
+        if len(present) < len(branches) and not (self.skips_missing or always_skip):
+            return {}
+        total = sum(weight for weight, _ in present)
+        merged: dict[str, float] = defaultdict(float)
+        for weight, shares in present:
+            for leaf, share in shares.items():
+                merged[leaf] += share * weight / total
+        return dict(merged)
+
+
+@dataclass(frozen=True)
+class Tree:
+    root: Node
+    leaves: dict[str, Leaf]
+    """By component name: the benchmark's, or the full description where it is used twice."""
+
+    def categories(self) -> dict[str, str]:
+        """By leaf, the top-level component that it sits in."""
+        tops = reversed(self.root.children)
+        return {node.leaf: top.name for top in tops for node in top.walk() if node.leaf}
+
+    def reweighted(self, weights: Mapping[str, float], where: str) -> "Tree":
+        names = {node.name for top in self.root.children for node in top.walk()}
+        for name, weight in weights.items():
+            if name not in names:
+                fix = suggest(name, names, "components")
+                raise SettingsError(f"has no component {name!r}.", where, fix)
+            if not 0 <= weight < float("inf"):
+                raise SettingsError(
+                    f"cannot give {name} the weight {weight:g}.", where, NO_NEGATIVES
+                )
+
+        def changed(node: Node) -> Node:
+            children = tuple(map(changed, node.children))
+            if children and not any(child.weight for child in children):
+                fix = "Leave at least one of them above zero."
+                raise SettingsError(f"every weight in {node.name} would be zero.", where, fix)
+            return replace(node, weight=weights.get(node.name, node.weight), children=children)
+
+        return Tree(changed(self.root), self.leaves)
+
+
+NO_NEGATIVES = "A weight is zero or more."
+
+
+def resolve_tree(evidence: Evidence, definition: IndexDefinition, where: str) -> Tree:
+    leaves: dict[str, Leaf] = {}
+
+    def node(component: Component, skips_missing: bool) -> Node:
+        if component.benchmark is None:
+            skips = component.missing == "skip" if component.missing else skips_missing
+            children = tuple(
+                node(_inheriting(each, component), skips) for each in component.components
+            )
+            return Node(component.label, component.weight, children=children, skips_missing=skips)
+        leaf = _leaf(evidence, component, definition, where)
+        leaves[leaf.describe()] = leaf
+        return Node(component.label, component.weight, leaf=leaf.describe())
+
+    # Win rates and latent fits exist for tables with gaps, so there gaps are skipped by default.
+    missing = definition.missing or ("unranked" if definition.method == "weighted_mean" else "skip")
+    root = node(
+        Component(name=definition.label, components=definition.components), missing == "skip"
+    )
+    uses = Counter(leaf.benchmark for leaf in leaves.values())
+    names = {
+        described: leaf.benchmark if uses[leaf.benchmark] == 1 else described
+        for described, leaf in leaves.items()
+    }
+    return Tree(_renamed(root, names), {names[each]: leaf for each, leaf in leaves.items()})
+
+
+def _inheriting(child: Component, group: Component) -> Component:
+    """What a group pins or scales holds for each of its members that does not say otherwise."""
+    own = ("name", "weight", "components", "missing", "benchmark")
+    inherited = {
+        name: value
+        for name, value in msgspec.structs.asdict(group).items()
+        if name not in own and getattr(child, name) is None
+    }
+    return msgspec.structs.replace(child, **inherited)
+
+
+def _renamed(node: Node, names: Mapping[str, str]) -> Node:
+    children = tuple(_renamed(child, names) for child in node.children)
+    return replace(node, leaf=node.leaf and names[node.leaf], children=children)
+
+
+def _leaf(
+    evidence: Evidence, component: Component, definition: IndexDefinition, where: str
+) -> Leaf:
+    settings = evidence.tables.settings
+    typed = str(component.benchmark)
+    benchmark = settings.benchmark_aliases().get(typed, typed)
+    version = component.version or definition.benchmark_version
+    return Leaf(
+        revision=pinned_revision(evidence, benchmark, version, where),
+        version=version,
+        metric=component.metric,
+        track=component.track,
+        scaling=overlay(settings.benchmark(benchmark), component),
+        clip=bool(component.clip),
+        pool=component.pool,
+    )
+
+
+def pinned_revision(
+    evidence: Evidence, benchmark: str, version: str | None, where: str
+) -> Revision:
+    """The newest revision, of those with this version if one is pinned."""
+    history = evidence.histories.get(benchmark)
+    if history is None:
+        nearest = suggest(benchmark, evidence.histories, "benchmarks")
+        what = f"names the benchmark {benchmark!r}, which has no runs."
+        raise SettingsError(what, where, f"{nearest} Correct the name, or add its logs.")
+    candidates = history if version is None else revisions_named(history, version)
+    if not candidates:
+        known = listing(dict.fromkeys(each.name for each in history), 12)
+        what = f"pins version {version} of {benchmark}, which has no runs."
+        raise SettingsError(what, where, f"The lake has {known}. Pin one of these, or add logs.")
+    usual = next(each.implementation for each in history if each.is_newest)
+    return max(candidates, key=lambda each: (each.implementation == usual, each.position))

@@ -1,0 +1,37 @@
+"""`compare`, on benchmarks or on an index."""
+
+from scorelake.analysis.compare.analyse import analyse
+from scorelake.analysis.compare.results import Comparison
+from scorelake.analysis.compare.sides import Scope, Subject, choose_pairs
+from scorelake.analysis.compare.verdicts import judge
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.compare import compare_on_index
+from scorelake.analysis.index.explain import additive_board
+from scorelake.errors import QueryError
+
+
+def answer(evidence: Evidence, old: Subject, new: Subject, *, scope: Scope) -> list[Comparison]:
+    margin = evidence.tables.settings.margin if scope.margin is None else scope.margin
+    if not 0 < margin < float("inf"):
+        raise QueryError(f"The margin is {margin:g}.", fix="Give a number of points above zero.")
+    if scope.index is not None:
+        return _on_index(evidence, old, new, scope, margin)
+    pairs = choose_pairs(evidence, old, new, scope)
+    evidence.load_parts(score for pair in pairs for score in pair)
+    return judge([analyse(evidence, *pair) for pair in pairs], margin)
+
+
+def _on_index(
+    evidence: Evidence, old: Subject, new: Subject, scope: Scope, margin: float
+) -> list[Comparison]:
+    if scope.benchmark or scope.metric:
+        raise QueryError("An index chooses its own benchmarks and metrics.", fix="Name only one.")
+    if old.model is None or new.model is None:
+        fix = "Build the logs into the lake, and name two models."
+        raise QueryError("An index compares models, and not runs or files.", fix=fix)
+    named = additive_board(evidence, scope.index)
+    new_board = additive_board(evidence, scope.new_version, named) if scope.new_version else named
+    old_board = new_board
+    if scope.old_version:
+        old_board = additive_board(evidence, scope.old_version, named)
+    return compare_on_index(evidence, old_board, new_board, old.model, new.model, margin)

@@ -1,0 +1,174 @@
+"""The rows that several questions read. Their columns are documented in the table contracts."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from scorelake.analysis.wording import version_name
+from scorelake.stats.estimates import UNIT, Estimate, Scale
+
+ITEMS = "items"
+AGGREGATE = "aggregate"
+POINT_ONLY = "point_only"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored:
+    """What the score of one run and the score of pooled runs have in common."""
+
+    model: str
+    benchmark: str
+    benchmark_version: str | None
+    revision_id: str
+    metric: str
+    is_headline: bool
+    value: float | None
+    se: float | None
+    ci_low: float | None
+    ci_high: float | None
+    guarded_variance: float | None
+    n_items: int | None
+    n_failed: int | None
+    basis: str
+    range_low: float | None
+    range_high: float | None
+    higher_is_better: bool | None
+    failure_value: float | None
+    scorer: str | None
+    caveats: list[str]
+
+    @property
+    def scale(self) -> Scale | None:
+        if self.range_low is None or self.range_high is None:
+            return None
+        return Scale(self.range_low, self.range_high)
+
+    @property
+    def is_fraction(self) -> bool:
+        return self.scale == UNIT
+
+    @property
+    def worst_value(self) -> float | None:
+        return self.range_high if self.higher_is_better is False else self.range_low
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Scored):
+    run_id: str
+    source_path: str
+    reported_value: float | None
+    reported_se: float | None
+    normalised: float | None
+    normalised_se: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelScore(Scored):
+    """One model's score on one revision under one set-up, from one run or from pooled repeats."""
+
+    value: float
+    run_ids: list[str]
+    source_paths: list[str]
+    n_runs: int
+    is_chosen: bool
+    model_version: str | None
+    precision: str | None
+    chat_template: str | None
+    setup_id: str
+    setup: str
+    track: str | None
+    particulars: str
+    started_at: datetime | None
+    recency: int
+    is_partial: bool
+    is_group: bool
+    parent_group: str | None
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(
+            self.value, self.se, self.ci_low, self.ci_high, self.guarded_variance, (*self.caveats,)
+        )
+
+    @property
+    def setup_fields(self) -> dict[str, str]:
+        known: dict[str, str] = json.loads(self.setup)
+        return known
+
+    @property
+    def particular_fields(self) -> dict[str, str]:
+        known: dict[str, str] = json.loads(self.particulars)
+        return known
+
+    @property
+    def preference(self) -> tuple[bool, int, bool, int]:
+        """The greatest counts: the latest complete run, and never the best."""
+        size = (self.n_items or 0) if self.is_partial else 0
+        return not self.is_partial, size, self.basis != POINT_ONLY, self.recency
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    revision_id: str
+    benchmark: str
+    benchmark_version: str | None
+    implementation: str
+    position: int
+    is_newest: bool
+    n_items: int | None
+    n_runs: int
+    n_models: int
+    first_run_at: datetime | None
+    metric: str
+    prompt: str | None
+    scorer: str | None
+    scorer_version: str | None
+    prompt_hash: str | None
+    scorer_hash: str | None
+    item_set_hash: str | None
+    has_all_items: bool
+    item_run_ids: list[str]
+    member_revision_ids: list[str]
+    parent_group: str | None
+    missing_models: list[str]
+
+    @property
+    def name(self) -> str:
+        return version_name(self.benchmark_version)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupMember:
+    run_id: str
+    metric: str
+    member_run_id: str
+    member_benchmark: str
+    weight: float
+    is_weighted_by_size: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restatement:
+    model: str
+    benchmark: str
+    benchmark_version: str | None
+    metric: str
+    old_run_id: str
+    new_run_id: str
+    old_value: float
+    new_value: float
+    is_fraction: bool
+    old_source_path: str
+    new_source_path: str
+    snapshot_number: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alert:
+    kind: str
+    is_undeclared: bool
+    message: str
+    benchmark: str | None = None
+    model: str | None = None
+    source_path: str | None = None
+    run_id: str | None = None

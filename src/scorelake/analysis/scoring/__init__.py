@@ -1,0 +1,1 @@
+"""From what the logs say to runs, scores, revisions and the score that counts."""

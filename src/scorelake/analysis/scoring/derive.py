@@ -1,0 +1,204 @@
+"""Derives `runs`, `scores`, `benchmark_revisions` and `group_members`."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from scorelake.analysis.rows import GroupMember, Score
+from scorelake.analysis.scaling import normalised, normaliser_for
+from scorelake.analysis.scoring.catalog import Run, current_runs
+from scorelake.analysis.scoring.groups import Groups
+from scorelake.analysis.scoring.history import History, Placement, trace_history
+from scorelake.analysis.scoring.measure import Measurement, measure_runs
+from scorelake.analysis.scoring.run_findings import findings_for
+from scorelake.analysis.wording import listing
+from scorelake.lake.draft import Draft
+from scorelake.lake.settings import Scaling, Settings
+from scorelake.lake.tables import Tables
+from scorelake.schemas import Ending, Metadata
+from scorelake.stats.estimates import UNIT, Estimate
+
+Measured = dict[str, list[Measurement]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRow(Metadata):
+    run_id: str
+    model: str | None
+    benchmark: str | None
+    revision_id: str | None
+    setup_id: str
+    status: str
+    set_aside_reason: str | None
+    source_path: str
+    reading_id: str
+    reader: str
+    logged_model: str | None
+    logged_benchmark: str | None
+    started_at: datetime | None
+    recency: int
+    n_planned: int | None
+    n_dataset: int | None
+    n_items_logged: int
+    is_group: bool
+    parent_group: str | None
+    setup: str
+    particulars: str
+
+
+def derive_scores(draft: Draft) -> None:
+    tables = draft.tables
+    runs = sorted(current_runs(tables), key=lambda run: run.age)
+    draft.choose_readings([(run.run_id, run.reading_id) for run in runs])
+    measured = measure_runs(tables, runs)
+    groups = Groups({run.run_id: run for run in runs}, dict(measured))
+    members = _derive_groups(runs, measured, groups)
+    gaps = _gaps_in_required_fields(tables)
+    reasons = {
+        run.run_id: _set_aside_reason(run, measured[run.run_id], gaps.get(run.run_id, []))
+        for run in runs
+    }
+    usable = [run for run in runs if reasons[run.run_id] is None]
+    history = trace_history(tables, usable, measured, groups)
+    draft.put("runs", _run_rows(runs, history, reasons, groups.outermost_groups()))
+    draft.put("scores", _score_rows(usable, measured, history, tables.settings))
+    draft.put("benchmark_revisions", history.revisions)
+    draft.put("group_members", members)
+    for run in runs:
+        placement = history.placements.get(run.run_id)
+        draft.findings += findings_for(
+            run, measured[run.run_id], placement, reasons[run.run_id], tables.settings
+        )
+
+
+def _derive_groups(runs: list[Run], measured: Measured, groups: Groups) -> list[GroupMember]:
+    members = []
+    for run in runs:
+        if run.logged.members:
+            derived = [groups.derive(run, own) for own in measured[run.run_id]]
+            measured[run.run_id] = [measurement for measurement, _ in derived]
+            members += [member for _, of_metric in derived for member in of_metric]
+    return members
+
+
+def _gaps_in_required_fields(tables: Tables) -> dict[str, list[str]]:
+    found = tables.db.execute(
+        """
+        select run_id, list(field order by field) from completeness
+        where list_contains($required::varchar[], field) and status not in ('present', 'supplied')
+        group by run_id
+        """,
+        {"required": list(tables.settings.required)},
+    )
+    return dict(found.fetchall())
+
+
+def _set_aside_reason(run: Run, measurements: list[Measurement], gaps: list[str]) -> str | None:
+    for name, value in (("model", run.model), ("benchmark", run.benchmark)):
+        if not value:
+            return f"it names no {name}; give its source `set: {{{name}: NAME}}`"
+    if not any(each.estimate for each in measurements):
+        if run.logged.ending is Ending.FINISHED:
+            return "it has no usable score"
+        return f"it ended as {run.logged.ending} after {run.n_items:,} items, with no score"
+    return f"it lacks {listing(gaps)}, which the settings require" if gaps else None
+
+
+def _run_rows(
+    runs: list[Run], history: History, reasons: Mapping[str, str | None], parents: Mapping[str, str]
+) -> Iterator[RunRow]:
+    for recency, run in enumerate(runs, start=1):
+        placement = history.placements.get(run.run_id)
+        metadata = run.metadata
+        particulars = {"seed": metadata.seed, "harness_version": metadata.harness_version}
+        known = {name: value for name, value in particulars.items() if value}
+        yield RunRow(
+            **vars(metadata),
+            run_id=run.run_id,
+            model=run.model,
+            benchmark=run.benchmark,
+            revision_id=placement.revision.revision_id if placement else None,
+            setup_id=run.setup_id,
+            status=_status(run, placement),
+            set_aside_reason=reasons[run.run_id],
+            source_path=run.source_path,
+            reading_id=run.reading_id,
+            reader=run.reader,
+            logged_model=run.logged.model,
+            logged_benchmark=run.logged.benchmark,
+            started_at=run.started_at,
+            recency=recency,
+            n_planned=run.logged.n_planned,
+            n_dataset=run.logged.n_dataset,
+            n_items_logged=run.n_items,
+            is_group=bool(run.logged.members),
+            parent_group=parents.get(run.run_id),
+            setup=json.dumps(run.setup, ensure_ascii=False),
+            particulars=json.dumps(known | dict(run.logged.details), ensure_ascii=False),
+        )
+
+
+def _status(run: Run, placement: Placement | None) -> str:
+    if placement is None:
+        return "set_aside" if run.logged.ending is Ending.FINISHED else run.logged.ending
+    n_run = run.logged.n_planned or run.n_items
+    is_subset = 0 < n_run < (placement.revision.n_items or 0)
+    return "partial" if is_subset or run.logged.ending is not Ending.FINISHED else "complete"
+
+
+def _score_rows(
+    runs: list[Run], measured: Measured, history: History, settings: Settings
+) -> Iterator[Score]:
+    ratings: dict[str, dict[str, Estimate]] = defaultdict(dict)
+    for run in runs:  # oldest first, so the latest rating stands
+        estimate = measured[run.run_id][0].estimate
+        if estimate:
+            ratings[history.placements[run.run_id].revision.revision_id][str(run.model)] = estimate
+
+    for run in runs:
+        placement = history.placements[run.run_id]
+        declared = settings.benchmark(str(run.benchmark))
+        for position, each in enumerate(measured[run.run_id]):
+            scaling: Scaling = declared
+            if position > 0:
+                scaling = Scaling(chance=declared.chance if each.scale == UNIT else None)
+            rating_of = ratings[placement.revision.revision_id].get
+            normaliser = normaliser_for(scaling, each.scale, each.higher_is_better, rating_of)
+            scaled = None
+            if each.estimate and normaliser:
+                scaled = normalised(each.estimate, normaliser, clip=False)
+            yield _score(run, each, placement, scaled)
+
+
+def _score(run: Run, each: Measurement, placement: Placement, scaled: Estimate | None) -> Score:
+    estimate = each.estimate
+    return Score(
+        run_id=run.run_id,
+        model=str(run.model),
+        benchmark=str(run.benchmark),
+        benchmark_version=run.metadata.benchmark_version,
+        revision_id=placement.revision.revision_id,
+        metric=each.metric,
+        is_headline=each.metric == placement.headline,
+        value=estimate.value if estimate else None,
+        reported_value=each.logged.reported_value,
+        reported_se=each.logged.reported_se,
+        normalised=scaled.value if scaled else None,
+        normalised_se=scaled.se if scaled else None,
+        se=estimate.se if estimate else None,
+        ci_low=estimate.low if estimate else None,
+        ci_high=estimate.high if estimate else None,
+        guarded_variance=estimate.guarded_variance if estimate else None,
+        n_items=each.n_items,
+        n_failed=each.n_failed,
+        basis=each.basis,
+        range_low=each.scale.low if each.scale else None,
+        range_high=each.scale.high if each.scale else None,
+        higher_is_better=each.higher_is_better,
+        failure_value=each.failure_value,
+        scorer=each.scorer,
+        caveats=list(estimate.caveats) if estimate else [],
+        source_path=run.source_path,
+    )

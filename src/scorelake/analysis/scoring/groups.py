@@ -1,0 +1,111 @@
+"""A group's score, derived from its leaves.
+
+No log says how a group is weighted. The weighting used here is the one, by size or equal, that
+reproduces the value that the harness reported. Where neither does, the reported value stands.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from scorelake.analysis.rows import GroupMember
+from scorelake.analysis.scoring.catalog import Run
+from scorelake.analysis.scoring.measure import Measurement
+from scorelake.analysis.scoring.metrics import AGREEMENT
+from scorelake.stats.estimates import weighted_sum
+
+
+@dataclass(frozen=True)
+class _Leaf:
+    run: Run
+    measurement: Measurement
+    weight: float
+
+
+class Groups:
+    def __init__(self, runs: Mapping[str, Run], measured: Mapping[str, list[Measurement]]) -> None:
+        self.runs = runs
+        self.measured = measured
+
+    def leaves(self, run: Run) -> list[Run]:
+        members = [self.runs[member] for member in run.logged.members if member in self.runs]
+        return [leaf for member in members for leaf in self.leaves(member) or [member]]
+
+    def outermost_groups(self) -> dict[str, str]:
+        """By run id, the benchmark of the widest group that holds the run."""
+        parents = {member: run for run in self.runs.values() for member in run.logged.members}
+        outermost = {}
+        for member, group in parents.items():
+            while group.run_id in parents:
+                group = parents[group.run_id]
+            outermost[member] = str(group.benchmark)
+        return outermost
+
+    def derive(self, run: Run, own: Measurement) -> tuple[Measurement, list[GroupMember]]:
+        leaves = self._weighted_leaves(run, own.metric)
+        estimates = [leaf.measurement.estimate for leaf in leaves if leaf.measurement.estimate]
+        if not leaves or len(estimates) < len(leaves):
+            return own, []
+        sizes = [leaf.measurement.n_items or 0 for leaf in leaves]
+        failures = [leaf.measurement.n_failed for leaf in leaves]
+        derived = replace(
+            own,
+            estimate=weighted_sum(estimates, [leaf.weight for leaf in leaves], own.scale),
+            is_from_items=all(leaf.measurement.is_from_items for leaf in leaves),
+            n_items=sum(sizes) if all(sizes) else None,
+            n_failed=None if None in failures else sum(filter(None, failures)),
+        )
+        is_weighted_by_size = all(sizes) and all(
+            math.isclose(leaf.weight, size / sum(sizes))
+            for leaf, size in zip(leaves, sizes, strict=True)
+        )
+        members = [
+            GroupMember(
+                run_id=run.run_id,
+                metric=own.metric,
+                member_run_id=leaf.run.run_id,
+                member_benchmark=str(leaf.run.benchmark),
+                weight=leaf.weight,
+                is_weighted_by_size=is_weighted_by_size,
+            )
+            for leaf in leaves
+        ]
+        return derived, members
+
+    def _weighted_leaves(self, run: Run, metric: str) -> list[_Leaf]:
+        own = self._measurement(run.run_id, metric)
+        if own is None or own.logged.reported_value is None:
+            return []
+        if not run.logged.members:
+            return [_Leaf(run, own, 1.0)]
+        members = [
+            (self.runs[member], found)
+            for member in run.logged.members
+            if (found := self._measurement(member, metric))
+        ]
+        branches = [self._weighted_leaves(member, metric) for member, _ in members]
+        if not branches or not all(branches):
+            return []
+        sizes = [sum(leaf.measurement.n_items or 0 for leaf in branch) for branch in branches]
+        reported = [found.logged.reported_value or 0.0 for _, found in members]
+        for weights in (sizes, [1] * len(members)):
+            if not all(weights):
+                continue
+            shares = [weight / sum(weights) for weight in weights]
+            mean = sum(share * value for share, value in zip(shares, reported, strict=True))
+            if abs(mean - own.logged.reported_value) <= AGREEMENT:
+                return _merged(branches, shares)
+        return []
+
+    def _measurement(self, run_id: str, metric: str) -> Measurement | None:
+        return next((each for each in self.measured.get(run_id, []) if each.metric == metric), None)
+
+
+def _merged(branches: list[list[_Leaf]], shares: list[float]) -> list[_Leaf]:
+    """A leaf that two subgroups share counts once, with both its weights."""
+    by_run: dict[str, _Leaf] = {}
+    for branch, share in zip(branches, shares, strict=True):
+        for leaf in branch:
+            earlier = by_run[leaf.run.run_id].weight if leaf.run.run_id in by_run else 0.0
+            by_run[leaf.run.run_id] = replace(leaf, weight=earlier + share * leaf.weight)
+    return list(by_run.values())

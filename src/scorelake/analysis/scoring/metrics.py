@@ -1,0 +1,31 @@
+"""Rules on metrics: how one is named, which is the headline, and when two values agree."""
+
+import re
+from collections.abc import Sequence
+
+from scorelake.schemas import LoggedMetric
+
+UNNAMED_METRIC = "score"
+AGREEMENT = 1e-6
+COARSEST_ROUNDING = 0.005
+
+
+def rounding_error(printed: float) -> float:
+    """How far a figure typed into a table may lie from the truth, given its last digit."""
+    decimals = len(f"{printed:.9f}".rstrip("0").partition(".")[2])
+    return min(0.5 * 10**-decimals, COARSEST_ROUNDING) + AGREEMENT
+
+
+def find_metric(wanted: str, names: Sequence[str]) -> str | None:
+    """The full name, or else the first that has it as a part: `match` finds `match/accuracy`."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if wanted in re.split("[,/]", name)), None)
+
+
+def in_order_of_preference(
+    metrics: Sequence[LoggedMetric], wanted: str | None
+) -> list[LoggedMetric]:
+    """The metric that the settings name; else those with a known range, in the harness's order."""
+    named = find_metric(wanted, [metric.metric for metric in metrics]) if wanted else None
+    return sorted(metrics, key=lambda metric: (metric.metric != named, metric.range_low is None))

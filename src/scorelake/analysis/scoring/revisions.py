@@ -1,0 +1,178 @@
+"""Sorts one benchmark's runs into revisions: what the benchmark really was when each ran.
+
+Unknown is not different. A run joins a revision unless something that both record differs, and
+the runs that know most are placed first, so that the others have something to join.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from scorelake.analysis.items import Items
+from scorelake.analysis.matching import match_items
+from scorelake.analysis.scoring.catalog import Run
+from scorelake.analysis.scoring.measure import Measurement
+from scorelake.analysis.scoring.metrics import UNNAMED_METRIC
+from scorelake.analysis.versions import version_key
+
+
+@dataclass(frozen=True)
+class Candidate:
+    run: Run
+    headlines: Sequence[Measurement]
+    """The metrics that could be its headline, the preferred one first."""
+    member_revisions: tuple[str, ...] = ()
+
+    @property
+    def facets(self) -> dict[str, object]:
+        metadata = self.run.metadata
+        facets = {
+            "version": version_key(metadata.benchmark_version),
+            "prompt": metadata.prompt,
+            "scorer_version": metadata.scorer_version,
+            "n_dataset": self.run.logged.n_dataset,
+            "members": self.member_revisions or None,
+        }
+        return {name: value for name, value in facets.items() if value is not None}
+
+    @property
+    def has_all_items(self) -> bool:
+        return self.run.n_items == self.run.logged.n_dataset
+
+
+@dataclass
+class Cohort:
+    """A revision while it is being formed."""
+
+    founder: Candidate
+    scorer: str | None
+    facets: dict[str, object] = field(default_factory=dict)
+    headlines: dict[str, str] = field(default_factory=dict)
+    """By run id, the metric under which the run belongs here."""
+    runs: list[Run] = field(default_factory=list)
+    item_sets: dict[str, Run] = field(default_factory=dict)
+    ambiguous: list[Run] = field(default_factory=list)
+
+    @property
+    def headline(self) -> Measurement:
+        return self.founder.headlines[0]
+
+    @property
+    def first_run_at(self) -> datetime | None:
+        return min((run.started_at for run in self.runs if run.started_at), default=None)
+
+    def add(self, candidate: Candidate, headline: Measurement) -> None:
+        run = candidate.run
+        self.facets |= candidate.facets
+        self.scorer = self.scorer or headline.scorer
+        self.headlines[run.run_id] = headline.metric
+        self.runs.append(run)
+        if run.item_set_hash:
+            self.item_sets.setdefault(run.item_set_hash, run)
+
+
+def form_cohorts(candidates: Sequence[Candidate], item_sets: Mapping[str, Items]) -> list[Cohort]:
+    cohorts: list[Cohort] = []
+    for candidate in sorted(candidates, key=_most_telling_first):
+        fits = [
+            (cohort, headline)
+            for cohort in _open_to(candidate, cohorts)
+            if (headline := _shared_headline(candidate, cohort))
+            and not _contradicts(candidate, cohort, item_sets)
+        ]
+        if len({cohort.founder.run.reader for cohort, _ in fits}) > 1:
+            fits = [fit for fit in fits if fit[0].founder.run.reader == candidate.run.reader]
+        if not fits:
+            preferred = candidate.headlines[0]
+            cohorts.append(Cohort(candidate, preferred.scorer))
+            fits = [(cohorts[-1], preferred)]
+        closest = _closest(candidate, fits)
+        cohort, headline = _in_force_at(candidate.run, closest)
+        cohort.add(candidate, headline)
+        if len(closest) > 1:
+            cohort.ambiguous.append(candidate.run)
+    return cohorts
+
+
+def _most_telling_first(candidate: Candidate) -> tuple[object, ...]:
+    run = candidate.run
+    return (
+        run.is_from_table,
+        not candidate.has_all_items,
+        -len(candidate.facets),
+        len(candidate.headlines),
+        -run.n_items,
+        run.age,
+    )
+
+
+def _open_to(candidate: Candidate, cohorts: list[Cohort]) -> list[Cohort]:
+    """One name in two log formats is two implementations. A bare total could come from either."""
+    run = candidate.run
+    is_bare_total = run.is_from_table and not run.n_items
+    return [
+        cohort
+        for cohort in cohorts
+        if cohort.founder.run.reader == run.reader
+        or (is_bare_total and cohort.headline.scale == candidate.headlines[0].scale)
+    ]
+
+
+def _shared_headline(candidate: Candidate, cohort: Cohort) -> Measurement | None:
+    """The run's metric that this revision is scored by. A second scorer beside it is no change."""
+    for measurement in candidate.headlines:
+        if measurement.scorer and cohort.scorer:
+            if measurement.scorer == cohort.scorer:
+                return measurement
+        elif len({measurement.metric, cohort.headline.metric} - {UNNAMED_METRIC}) <= 1:
+            return measurement
+    return None
+
+
+def _contradicts(candidate: Candidate, cohort: Cohort, item_sets: Mapping[str, Items]) -> bool:
+    if any(cohort.facets.get(name, value) != value for name, value in candidate.facets.items()):
+        return True
+    run = candidate.run
+    if run.item_set_hash is None or not cohort.item_sets or run.item_set_hash in cohort.item_sets:
+        return False
+    own = item_sets[run.item_set_hash]
+    if cohort.founder.has_all_items:
+        matching = match_items(item_sets[str(cohort.founder.run.item_set_hash)], own)
+        return len(matching.common) < len(own)
+
+    matchings = [match_items(item_sets[known], own) for known in cohort.item_sets]
+    if any(len(matching.edited) for matching in matchings):
+        return True
+    n_unseen = len(own) - len({new for matching in matchings for new in matching.common[:, 1]})
+    if run.logged.n_dataset is not None:
+        seen = {item for known in cohort.item_sets for item in item_sets[known].item.tolist()}
+        return len(seen) + n_unseen > run.logged.n_dataset
+    # Nothing states the benchmark's size, so the largest run stands for it, along with its file.
+    return n_unseen > 0 and all(other.reading_id != run.reading_id for other in cohort.runs)
+
+
+def _closest(
+    candidate: Candidate, fits: list[tuple[Cohort, Measurement]]
+) -> list[tuple[Cohort, Measurement]]:
+    """A revision that confirms what the run records beats one that merely does not deny it."""
+
+    def agreement(fit: tuple[Cohort, Measurement]) -> tuple[int, bool, bool]:
+        cohort, headline = fit
+        return (
+            len(candidate.facets.keys() & cohort.facets.keys()),
+            candidate.run.item_set_hash in cohort.item_sets,
+            headline is candidate.headlines[0],
+        )
+
+    best = max(map(agreement, fits))
+    return [fit for fit in fits if agreement(fit) == best]
+
+
+def _in_force_at(run: Run, fits: list[tuple[Cohort, Measurement]]) -> tuple[Cohort, Measurement]:
+    """The last revision to have begun before the run, or else the first."""
+    if len(fits) == 1:
+        return fits[0]
+    by_start = sorted(fits, key=lambda fit: min(other.age for other in fit[0].runs))
+    moment = run.started_at or datetime.max
+    begun = [fit for fit in by_start if (fit[0].first_run_at or datetime.min) <= moment]
+    return begun[-1] if begun else by_start[0]

@@ -1,0 +1,47 @@
+"""Numbers and lists as they stand in sentences."""
+
+from collections.abc import Iterable
+
+MOST_NAMES = 5
+
+
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[str], most: int = MOST_NAMES) -> str:
+    """`a, b and c`, with a count in place of a long tail."""
+    shown = list(names)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def number(value: float, is_fraction: bool, signed: bool = False, decimals: int = 2) -> str:
+    """A fraction in points, and anything else in its own units."""
+    sign = "+" if signed else ""
+    if is_fraction:
+        return f"{round(100 * value, decimals) + 0.0:{sign}.{decimals}f}"
+    return f"{value:{sign},.{decimals}f}" if abs(value) >= 10 else f"{value:{sign}.4g}"
+
+
+def amount(value: float, is_fraction: bool, signed: bool = False) -> str:
+    return number(value, is_fraction, signed) + (" points" if is_fraction else "")
+
+
+def shorten(text: str, most: int = 160) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def old_and_new(old: str, new: str, most: int = 160) -> str:
+    """Long texts are cut around the place where they first differ."""
+    shared = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
+    first_difference = min(len(old), len(new)) if shared is None else shared
+    if max(len(old), len(new)) > most and first_difference > most // 2:
+        start = first_difference - most // 4
+        old, new = "..." + old[start:], "..." + new[start:]
+    return f"{shorten(old, most)} -> {shorten(new, most)}"
+
+
+def version_name(version: str | None) -> str:
+    return "no version" if version is None else f"version {version}"
