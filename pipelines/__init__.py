@@ -1,0 +1,10 @@
+"""The Dagster definitions, and the runner behind `scorelake build`."""
+
+import os
+
+from .definitions import definitions_for
+from .runner import run_build
+
+defs = definitions_for(os.environ.get("SCORELAKE_PROJECT", "."))
+
+__all__ = ["definitions_for", "defs", "run_build"]

@@ -1,0 +1,82 @@
+"""The steps of a build, in order. Each writes its tables together, and is one Dagster step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scorelake.analysis.compare.derive import derive_comparisons
+from scorelake.analysis.drift.derive import derive_drift
+from scorelake.analysis.findings import derive_findings
+from scorelake.analysis.index.derive import derive_indices
+from scorelake.analysis.scoring.derive import derive_scores
+from scorelake.lake.build import Build
+
+from .completeness import derive_completeness
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    activity: str
+    run: Callable[[Build], None]
+    tables: dict[str, tuple[str, ...]]
+    """Each table that it writes, with the tables that this one is derived from."""
+
+
+STAGES = (
+    Stage("ingest", "Looking for new logs", Build.ingest, {"source_files": ()}),
+    Stage(
+        "validation",
+        "Validating metadata",
+        lambda build: derive_completeness(build.draft),
+        {"completeness": ("source_files",)},
+    ),
+    Stage(
+        "scoring",
+        "Scoring runs",
+        lambda build: derive_scores(build.draft),
+        {
+            "attempts": ("source_files",),
+            "benchmark_revisions": ("attempts", "completeness"),
+            "runs": ("source_files", "completeness", "benchmark_revisions"),
+            "scores": ("attempts", "runs"),
+            "group_members": ("runs",),
+        },
+    ),
+    Stage(
+        "drift_audit",
+        "Looking for drift",
+        lambda build: derive_drift(build.draft),
+        {
+            "model_scores": ("scores", "group_members"),
+            "restatements": ("scores",),
+            "drift": ("benchmark_revisions", "model_scores"),
+            "drift_alerts": ("drift", "restatements"),
+        },
+    ),
+    Stage(
+        "comparison",
+        "Comparing",
+        lambda build: derive_comparisons(build.draft),
+        {"comparisons": ("model_scores", "drift")},
+    ),
+    Stage(
+        "indexing",
+        "Working out indices",
+        lambda build: derive_indices(build.draft),
+        {
+            "indices": ("model_scores",),
+            "index_first_builds": ("indices",),
+            "index_pools": ("indices",),
+            "index_contributions": ("indices", "index_pools"),
+            "index_scores": ("index_contributions", "index_first_builds"),
+            "index_revisions": ("index_scores",),
+            "inversions": ("index_scores",),
+        },
+    ),
+    Stage(
+        "review",
+        "Gathering findings",
+        lambda build: derive_findings(build.draft),
+        {"findings": ("completeness", "scores", "drift_alerts", "index_scores")},
+    ),
+)
