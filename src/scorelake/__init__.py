@@ -1,9 +1,35 @@
 """A versioned result lake for LLM benchmark runs."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 _here = Path(__file__).parent
 if (_here / "schemas.pyi").exists():  # a checkout: wheels leave the stubs out
     __path__.append(str(_here.parents[1]))
 
 __version__ = "0.1.0"
+
+__all__ = ["Lake", "ScorelakeError", "build", "compare", "gate", "init"]
+
+if TYPE_CHECKING:
+    from scorelake.api.building import build
+    from scorelake.api.comparing import compare, gate
+    from scorelake.api.lake import Lake
+    from scorelake.api.starting import init
+    from scorelake.errors import ScorelakeError
+else:
+    _HOMES = {
+        "Lake": "api.lake",
+        "ScorelakeError": "errors",
+        "build": "api.building",
+        "compare": "api.comparing",
+        "gate": "api.comparing",
+        "init": "api.starting",
+    }
+
+    def __getattr__(name):
+        """Each name is imported on first use, so that every command starts quickly."""
+        if name not in _HOMES:
+            raise AttributeError(f"module 'scorelake' has no attribute {name!r}")
+        return getattr(import_module(f"scorelake.{_HOMES[name]}"), name)

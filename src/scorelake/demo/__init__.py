@@ -4,7 +4,7 @@ from .inspect_log import write_inspect_log
 from .lm_eval_log import write_lm_eval_log
 from .runs import Answer, Item, SimulatedRun, make_items, run_from_scores
 from .score_table import TableRow, write_score_table
-from .story import DEFAULT_SEED, write_demo
+from .story import DEFAULT_SEED, is_demo, write_demo
 
 __all__ = [
     "DEFAULT_SEED",
@@ -12,6 +12,7 @@ __all__ = [
     "Item",
     "SimulatedRun",
     "TableRow",
+    "is_demo",
     "make_items",
     "run_from_scores",
     "write_demo",

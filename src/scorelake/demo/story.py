@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .inspect_log import write_inspect_log
 from .lm_eval_log import write_lm_eval_log
-from .runs import Item, SimulatedRun
+from .runs import NOTICE, Item, SimulatedRun
 from .score_table import TableRow, write_score_table
 from .world import Solver, World
 
@@ -42,6 +42,7 @@ ERROR_RATE = {(CIRRUS, "reading"): 0.07}
 
 MARCH = datetime(2026, 3, 2, 9, tzinfo=UTC)
 JUNE = datetime(2026, 6, 1, 9, tzinfo=UTC)
+MARKER = "SIMULATED.txt"
 PROJECT_FILES = ("scorelake.yaml", "indices/company-1.yaml", "indices/company-2.yaml")
 
 
@@ -66,7 +67,13 @@ def write_demo(folder: Path, seed: int = DEFAULT_SEED) -> None:
     write_score_table(folder / "logs" / "simulated-board.csv", _board_rows())
     (folder / "indices").mkdir(exist_ok=True)
     for name in PROJECT_FILES:
-        (folder / name).write_bytes((files(__package__) / "project" / name).read_bytes())
+        if not (folder / name).exists():  # a second run keeps what someone has tried out
+            (folder / name).write_bytes((files(__package__) / "project" / name).read_bytes())
+    (folder / MARKER).write_text(f"{NOTICE}\n", encoding="utf-8")
+
+
+def is_demo(folder: Path) -> bool:
+    return (folder / MARKER).exists()
 
 
 def _write_inspect_logs(folder: Path, world: World) -> None:

@@ -1,0 +1,70 @@
+"""Builds a project, and reports what came of it."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from scorelake.lake.build import Build, open_build
+from scorelake.lake.project import Project
+from scorelake.lake.tables import Tables, stored_query
+from scorelake.schemas import Finding
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildReport:
+    snapshot_id: str
+    snapshot_number: int
+    is_new_snapshot: bool
+    n_logs_read: int
+    n_runs: int
+    n_new_runs: int
+    n_models: int
+    n_benchmarks: int
+    findings: list[Finding]
+    """All that the snapshot holds, the worst first."""
+
+
+def build(
+    project: str | os.PathLike[str] = ".",
+    paths: Sequence[str | os.PathLike[str]] = (),
+    progress: Callable[[str], None] = lambda message: None,
+) -> BuildReport:
+    """Ingests the project's sources and `paths`, validates, derives every table and publishes."""
+    extra = [Path(os.path.abspath(path)) for path in paths]
+    with open_build(Project.at(project), extra, progress) as opened:
+        if not opened.is_up_to_date:
+            from scorelake.pipelines import run_build
+
+            run_build(opened)
+        return _report(opened)
+
+
+def _report(finished: Build) -> BuildReport:
+    snapshot, store = finished.snapshot, finished.project.store
+    assert snapshot is not None
+    earlier = finished.parent.contents.tables.get("runs", ()) if finished.parent else ()
+    earlier_runs = stored_query("runs", [store.path_of(stored) for stored in earlier])
+    with Tables.of(store, snapshot.contents) as tables:
+        ((n_runs, n_new_runs, n_models, n_benchmarks),) = tables.db.execute(
+            f"""
+            select
+                count(*),
+                count(*) filter (run_id not in (select run_id from ({earlier_runs}))),
+                count(distinct model),
+                count(distinct benchmark)
+            from runs
+            """
+        ).fetchall()
+        findings = tables.fetch(Finding, "findings")
+    return BuildReport(
+        snapshot_id=snapshot.snapshot_id,
+        snapshot_number=snapshot.number,
+        is_new_snapshot=snapshot is not finished.parent,
+        n_logs_read=finished.intake.n_read,
+        n_runs=n_runs,
+        n_new_runs=n_new_runs,
+        n_models=n_models,
+        n_benchmarks=n_benchmarks,
+        findings=findings,
+    )

@@ -1,0 +1,126 @@
+"""Comparisons whose sides may be log files that no lake holds."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scorelake.analysis.compare.gate import Gate, decide
+from scorelake.analysis.compare.results import Comparison
+from scorelake.analysis.compare.sides import Scope, Subject, subject_named
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.questions import answer
+from scorelake.api.lake import Lake
+from scorelake.errors import LogError, QueryError
+from scorelake.lake.history import newest_snapshot
+from scorelake.lake.project import Project
+from scorelake.lake.snapshots import Contents
+from scorelake.lake.store import Store
+
+Side = str | os.PathLike[str]
+LOG_SUFFIXES = (".eval", ".json", ".jsonl", ".csv")
+
+
+def compare(
+    old: Side,
+    new: Side,
+    *,
+    project: str | os.PathLike[str] = ".",
+    benchmark: str | None = None,
+    index: str | None = None,
+    old_version: str | None = None,
+    new_version: str | None = None,
+    metric: str | None = None,
+    margin: float | None = None,
+) -> list[Comparison]:
+    """As `Lake.compare`, where a side may also be a log file. Nothing is stored.
+
+    Two files are compared on their own and need no project. One file is compared within the lake.
+    """
+    scope = Scope(benchmark, index, old_version, new_version, metric, margin)
+    with _subjects(Project.at(project), [os.fspath(old), os.fspath(new)]) as (evidence, subjects):
+        return answer(evidence, *subjects, scope=scope)
+
+
+def gate(
+    new: Side,
+    *,
+    baseline: Side,
+    max_drop: float,
+    project: str | os.PathLike[str] = ".",
+    benchmark: str | None = None,
+    index: str | None = None,
+) -> Gate:
+    """As `Lake.gate`, where a side may also be a log file."""
+    rows = compare(baseline, new, project=project, benchmark=benchmark, index=index)
+    return decide(rows[:1] if index else rows, max_drop)
+
+
+@contextmanager
+def _subjects(project: Project, typed: list[str]) -> Iterator[tuple[Evidence, list[Subject]]]:
+    files = {each: Path(os.path.abspath(each)) for each in typed if os.path.isfile(each)}
+    for each in typed:
+        if each not in files and each.lower().endswith(LOG_SUFFIXES):
+            raise LogError("is not a file.", each, "Check the path.")
+    if not files:
+        with Lake(project.root) as lake:
+            yield lake.evidence, [subject_named(lake.evidence, each) for each in typed]
+        return
+    is_alone = all(each in files for each in typed)
+    with _with_files(project, list(files.values()), is_alone) as (evidence, runs):
+        yield (
+            evidence,
+            [
+                Subject(each, run_ids=runs[files[each]])
+                if each in files
+                else subject_named(evidence, each)
+                for each in typed
+            ],
+        )
+
+
+@contextmanager
+def _with_files(
+    project: Project, paths: list[Path], is_alone: bool
+) -> Iterator[tuple[Evidence, dict[Path, tuple[str, ...]]]]:
+    """A throw-away snapshot that holds the files, and the ids of each file's runs."""
+    from scorelake.analysis.drift.derive import derive_drift
+    from scorelake.analysis.scoring.derive import derive_scores
+    from scorelake.lake.draft import Draft
+    from scorelake.lake.ingest.intake import ingest
+    from scorelake.lake.ingest.scan import Sources
+
+    parent = None if is_alone else newest_snapshot(project.store)
+    wanted = parent.contents if parent else Contents(project.read_settings())
+    with TemporaryDirectory() as folder, (store := Store(Path(folder))).locked():
+        draft = Draft(store, parent, wanted, parent_store=project.store)
+        with draft.tables:
+            sources = Sources(project, wanted.settings)
+            intake = ingest(draft, sources, sources.list_files(paths, only_extra=True))
+            for path in paths:
+                if path not in intake.reading_ids:
+                    shown = project.show(path)
+                    reasons = (each.message for each in draft.findings if each.source_path == shown)
+                    raise LogError(next(reasons, "is part of another log."), shown)
+            derive_scores(draft)
+            derive_drift(draft)
+            evidence = Evidence(draft.tables)
+            yield (
+                evidence,
+                {path: _runs_of(evidence, path, intake.reading_ids[path]) for path in paths},
+            )
+
+
+def _runs_of(evidence: Evidence, path: Path, reading_id: str) -> tuple[str, ...]:
+    found = evidence.tables.db.execute(
+        """
+        select run_id, set_aside_reason from runs
+        where run_id in (select run_id from logged_runs where reading_id = $reading_id)
+        """,
+        {"reading_id": reading_id},
+    ).fetchall()
+    usable = tuple(run_id for run_id, reason in found if reason is None)
+    if not usable:
+        raise QueryError(f"cannot be compared: {found[0][1]}.", path.name)
+    return usable

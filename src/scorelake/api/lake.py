@@ -1,0 +1,160 @@
+"""A published snapshot, and the questions that it answers."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, cast
+
+from scorelake.errors import QueryError, suggest
+from scorelake.lake.history import newest_snapshot
+from scorelake.lake.project import Project
+from scorelake.lake.tables import Tables
+from scorelake.lake.user_sql import running
+from scorelake.schemas import Finding, contract, table_names
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from scorelake.analysis.compare.gate import Gate
+    from scorelake.analysis.compare.results import Comparison
+    from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
+    from scorelake.analysis.evidence import Evidence
+    from scorelake.analysis.index.explain import Explanation
+    from scorelake.analysis.index.views import Leaderboard
+
+# Each question imports its own code, so that `scorelake sql` loads no statistics.
+
+
+class Lake:
+    """The newest snapshot of a project, at the time of opening. It takes no lock."""
+
+    def __init__(self, project: str | os.PathLike[str] = ".") -> None:
+        self.project = Project.at(project)
+        self.snapshot = newest_snapshot(self.project.store)
+        self.tables = Tables.of(self.project.store, self.snapshot.contents)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.tables.db.close()
+
+    @cached_property
+    def evidence(self) -> "Evidence":
+        from scorelake.analysis.evidence import Evidence
+
+        return Evidence(self.tables)
+
+    def sql(self, query: str, **parameters: object) -> "pl.DataFrame":
+        """Runs a read-only query, in which `$name` stands for a keyword argument."""
+        with running(self.tables, query, parameters) as result:
+            return cast("pl.DataFrame", result.pl())  # type: ignore[attr-defined]
+
+    def table(self, name: str) -> "pl.DataFrame":
+        known = [table for table in table_names() if not contract(table).is_internal]
+        if name not in known:
+            raise QueryError(f"There is no table {name!r}.", fix=suggest(name, known, "tables"))
+        return self.sql(f"from {name}")
+
+    def findings(self) -> list[Finding]:
+        """The worst first."""
+        return self.tables.fetch(Finding, "findings")
+
+    def drift(self, benchmark: str | None = None) -> "DriftAudit":
+        from scorelake.analysis.drift.audit import audit_drift
+
+        return audit_drift(self.tables, benchmark)
+
+    def changed_items(self, benchmark: str | None = None) -> list["ChangedItem"]:
+        from scorelake.analysis.drift.audit import changed_items
+
+        return list(changed_items(self.tables, self.drift(benchmark)))
+
+    def compare(
+        self,
+        old: str,
+        new: str,
+        *,
+        benchmark: str | None = None,
+        index: str | None = None,
+        old_version: str | None = None,
+        new_version: str | None = None,
+        metric: str | None = None,
+        margin: float | None = None,
+    ) -> list["Comparison"]:
+        """Two models or run ids, on each benchmark that they share. `margin` is in points.
+
+        With `index`, the first row is the index, and the versions are versions of the index.
+        """
+        from scorelake.analysis.compare.sides import Scope, subject_named
+        from scorelake.analysis.questions import answer
+
+        scope = Scope(benchmark, index, old_version, new_version, metric, margin)
+        subjects = (subject_named(self.evidence, each) for each in (old, new))
+        return answer(self.evidence, *subjects, scope=scope)
+
+    def gate(
+        self,
+        new: str,
+        *,
+        baseline: str,
+        max_drop: float,
+        benchmark: str | None = None,
+        index: str | None = None,
+    ) -> "Gate":
+        """Whether a drop of more than `max_drop` points is ruled out, established, or open."""
+        from scorelake.analysis.compare.gate import decide
+
+        rows = self.compare(baseline, new, benchmark=benchmark, index=index)
+        return decide(rows[:1] if index else rows, max_drop)
+
+    def leaderboard(
+        self, index: str | None = None, weights: Mapping[str, float] | None = None
+    ) -> "Leaderboard":
+        """`index` is `NAME` or `NAME@VERSION`. `weights` replaces those of named components."""
+        from scorelake.analysis.index.views import leaderboard
+
+        return leaderboard(self.evidence, index, weights or {})
+
+    def index(
+        self, index: str | None = None, weights: Mapping[str, float] | None = None
+    ) -> "pl.DataFrame":
+        """The leaderboard, with the columns of `index_scores`."""
+        from scorelake.lake.frames import frame_of
+
+        return frame_of("index_scores", self.leaderboard(index, weights).scores)
+
+    def contributions(
+        self, model: str, index: str | None = None, weights: Mapping[str, float] | None = None
+    ) -> "pl.DataFrame":
+        """One model's arithmetic, with the columns of `index_contributions`."""
+        from scorelake.analysis.index.views import arithmetic
+        from scorelake.lake.frames import frame_of
+
+        found = arithmetic(self.evidence, index, model, weights or {})
+        return frame_of("index_contributions", found.contributions)
+
+    def index_revisions(self, index: str | None, against: str) -> "pl.DataFrame":
+        """Each model's change since the version `against`, as in `index_revisions`."""
+        from scorelake.analysis.index.views import revisions_since
+        from scorelake.lake.frames import frame_of
+
+        return frame_of("index_revisions", revisions_since(self.evidence, index, against))
+
+    def inversions(self, index: str | None = None, model: str | None = None) -> "pl.DataFrame":
+        """Those among the highest ranks first, with the columns of `inversions`."""
+        from scorelake.analysis.index.views import stored_inversions
+        from scorelake.lake.frames import frame_of
+
+        return frame_of("inversions", stored_inversions(self.evidence, index, model))
+
+    def explain(
+        self, a: str, b: str, *, index: str | None = None, against: str | None = None
+    ) -> "Explanation":
+        """Why two models rank as they do. `against` is another version or index to hold it to."""
+        from scorelake.analysis.index.explain import explain
+
+        return explain(self.evidence, a, b, index, against)

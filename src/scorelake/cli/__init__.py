@@ -1,0 +1,53 @@
+"""The command line. A command parses, calls the library and prints."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from scorelake import __version__
+from scorelake.cli import commands
+from scorelake.cli.terminal import complain
+from scorelake.errors import ScorelakeError
+
+USERS_MISTAKE = 2
+
+
+class Commands(click.Group):
+    """Each module in `commands/` is a command, imported only when it is used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ScorelakeError as error:
+            complain(str(error))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(USERS_MISTAKE)
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="scorelake")
+@click.option("--project", metavar="DIR", help="The project folder. Default: the working folder.")
+def main(project: str | None) -> None:
+    """A versioned result lake for LLM benchmark runs, which says why a score moved.
+
+    \b
+    Try it on simulated logs:  scorelake demo
+    Try it on your own:        scorelake build path/to/logs
+    """

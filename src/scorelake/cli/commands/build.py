@@ -1,0 +1,61 @@
+import sys
+from collections import Counter
+
+import click
+
+from scorelake.analysis.wording import count, listing
+from scorelake.api.building import BuildReport, build
+from scorelake.cli.findings import describe
+from scorelake.cli.options import CONDITION_FAILED, project_option
+from scorelake.cli.terminal import complain, say
+from scorelake.errors import SettingsError
+from scorelake.schemas import Severity
+
+MOST_FILES_NAMED = 20
+
+
+@click.command("build")
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.option("--strict", is_flag=True, help="Exit with 1 if any file was refused.")
+@project_option
+def command(paths: tuple[str, ...], strict: bool, project: str) -> None:
+    """Ingest new logs, validate them, derive the tables and publish a snapshot.
+
+    It reads the project's sources (logs/ by default) and any PATH. A file that cannot be read is
+    named, and the rest is published.
+
+    \b
+    Example:
+      scorelake build ~/evals/results
+    """
+    report = build(project, paths, progress=lambda message: complain(f"{message}..."))
+    refused = [each for each in report.findings if each.kind == "refused_file"]
+    for finding in refused[:MOST_FILES_NAMED]:
+        complain(f"Not read: {describe(finding)}")
+    show_report(report)
+    broken = [each for each in report.findings if each.kind == "broken_index"]
+    if broken:
+        problems = (f"{each.source_path}: {each.message}" for each in broken)
+        raise SettingsError("\n".join([*problems, "Everything else was published."]))
+    if strict and refused:
+        sys.exit(CONDITION_FAILED)
+
+
+def show_report(report: BuildReport) -> None:
+    holdings = (
+        f"{count(report.n_runs, 'run')} of {count(report.n_models, 'model')} "
+        f"on {count(report.n_benchmarks, 'benchmark')}"
+    )
+    name = f"snapshot {report.snapshot_number} ({report.snapshot_id})"
+    if report.is_new_snapshot:
+        news = f"{count(report.n_new_runs, 'new run')} from {count(report.n_logs_read, 'log')}"
+        say(f"Published {name}: {news}. The lake holds {holdings}.")
+    else:
+        say(f"Nothing new: {name} holds {holdings}.")
+    if not report.n_runs:
+        say("No results were found. Put logs in logs/, or name a folder: scorelake build PATH")
+
+    kinds = Counter(each.kind for each in report.findings if each.severity != Severity.INFO)
+    if kinds:
+        tallies = (f"{n:,} {kind}" for kind, n in kinds.items())
+        say(f"Needs attention: {listing(tallies, most=len(kinds))}. See `scorelake check`.")

@@ -1,0 +1,48 @@
+from typing import Any
+
+import click
+
+from scorelake.analysis.compare.sentences import summarise_all
+from scorelake.api.comparing import compare
+from scorelake.cli.comparisons import OVERVIEW, overview_cells, show_comparisons
+from scorelake.cli.markdown import markdown_report
+from scorelake.cli.options import format_option, project_option
+from scorelake.cli.rows import print_records
+
+
+@click.command("compare")
+@click.argument("old")
+@click.argument("new")
+@click.option("--benchmark", metavar="NAME", help="Default: every benchmark that both have.")
+@click.option("--index", metavar="NAME[@VERSION]", help="Carry the split up to this index.")
+@click.option(
+    "--old-version",
+    metavar="VERSION",
+    help="The benchmark version or revision id for OLD; with --index, the index version.",
+)
+@click.option("--new-version", metavar="VERSION", help="The same for NEW.")
+@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@click.option("--margin", type=float, metavar="POINTS", help="What counts as equivalent.")
+@format_option("markdown")
+@project_option
+def command(old: str, new: str, output: str, **options: Any) -> None:
+    """Say why two scores differ: the items, the set-up, the model, or noise.
+
+    OLD and NEW are models, run ids or log files. Two log files need no project. Without versions,
+    two models meet on the newest revision that both have.
+
+    \b
+    Examples:
+      scorelake compare acme-1 acme-2 --benchmark qa --old-version 1 --new-version 2
+      scorelake compare monday.eval tuesday.eval
+    """
+    rows = compare(old, new, **options)
+    is_index = options["index"] is not None
+    if output == "table":
+        show_comparisons(rows, is_index)
+    elif output == "markdown":
+        headline = summarise_all(rows[:1] if is_index else rows)
+        notes = [f"{row.benchmark}: {row.next_step}" for row in rows if row.next_step]
+        click.echo(markdown_report(headline, OVERVIEW, list(map(overview_cells, rows)), notes))
+    else:
+        print_records(output, "comparisons", rows)

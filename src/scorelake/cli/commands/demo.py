@@ -1,0 +1,65 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from scorelake.api.building import build
+from scorelake.api.lake import Lake
+from scorelake.cli.commands.build import show_report
+from scorelake.cli.findings import show_findings
+from scorelake.cli.leaderboards import show_leaderboard
+from scorelake.cli.terminal import complain, heading, say
+from scorelake.demo import is_demo, write_demo
+from scorelake.errors import SettingsError
+from scorelake.schemas import Severity
+
+INDEX = "company"
+OLD, NEW, RIVAL = "sim/aurora-1", "sim/aurora-2", "sim/borealis-1"
+SUGGESTIONS = (
+    f"compare {OLD} {NEW} --index {INDEX} --old-version 1",
+    f"explain {NEW} {RIVAL} --index {INDEX}",
+    "drift",
+    'sql "select model, benchmark, value from scores where is_headline"',
+)
+
+
+@click.command("demo")
+@click.argument("folder", metavar="[DIR]", default="scorelake-demo", type=Path)
+@click.option("--no-build", is_flag=True, help="Only write the logs and the project.")
+def command(folder: Path, no_build: bool) -> None:
+    """Write simulated logs of fictional models into DIR, build them, and show the findings.
+
+    \b
+    Example:
+      scorelake demo my-demo
+    """
+    if _holds_other_work(folder):
+        raise SettingsError("holds other files.", str(folder), "Name a new or empty folder.")
+    write_demo(folder)
+    say(f"Wrote simulated logs of five fictional models into {folder}.")
+    if no_build:
+        return
+    report = build(folder, progress=lambda message: complain(f"{message}..."))
+    show_report(report)
+    with Lake(folder) as lake:
+        heading("The leaderboard")
+        show_leaderboard(lake.leaderboard(INDEX), top=None)
+        heading(f"Why does the new model, {NEW}, not lead?")
+        explanation = lake.explain(NEW, RIVAL, index=INDEX)
+        say(explanation.summary)
+        costliest = explanation.components[0].name
+        (comparison,) = lake.compare(
+            OLD, NEW, benchmark=costliest, old_version="1", new_version="2"
+        )
+        say(comparison.summary)
+    heading("What needs attention")
+    show_findings([each for each in report.findings if each.severity != Severity.INFO], examples=2)
+    heading("Try next")
+    say(f"cd {shlex.quote(str(folder))}", first="  ")
+    for suggestion in SUGGESTIONS:
+        say(f"scorelake {suggestion}", first="  ")
+
+
+def _holds_other_work(folder: Path) -> bool:
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".gitignore")
+    return any(files) and not is_demo(folder)

@@ -1,0 +1,164 @@
+import sys
+from itertools import groupby
+
+import click
+
+from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
+from scorelake.analysis.drift.steps import Step
+from scorelake.analysis.wording import amount, count, listing, version_name
+from scorelake.api.lake import Lake
+from scorelake.cli.options import CONDITION_FAILED, format_option, reads_the_lake
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import UNKNOWN, complain, heading, interval, say, table
+
+DECLARED = {True: "declared", False: "UNDECLARED", None: "version known on one side only"}
+MOST_FLIPS_SHOWN = 3
+
+
+@click.command("drift")
+@click.argument("benchmark", required=False)
+@click.option("--items", is_flag=True, help="List the items that changed.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["undeclared", "any"]),
+    help="Exit with 1 on drift under an unchanged version, or on any drift.",
+)
+@format_option()
+@reads_the_lake
+def command(
+    lake: Lake, benchmark: str | None, items: bool, fail_on: str | None, output: str
+) -> None:
+    """Show each benchmark's revisions: what changed, and what it did to the scores.
+
+    \b
+    Example:
+      scorelake drift gsm8k --items
+    """
+    audit = lake.drift(benchmark)
+    if output == "table":
+        show_audit(audit)
+        if items:
+            _show_items(lake.changed_items(benchmark))
+    elif items:
+        print_records(output, ChangedItem, lake.changed_items(benchmark))
+    else:
+        print_records(output, "drift", audit.steps)
+        for alert in audit.alerts:
+            complain(f"{alert.kind}: {alert.message}")
+    if fail_on and (audit.has_drift if fail_on == "any" else audit.has_undeclared_drift):
+        sys.exit(CONDITION_FAILED)
+
+
+def show_audit(audit: DriftAudit) -> None:
+    revised = {step.benchmark for step in audit.steps}
+    # A revised group speaks for its members, unless one of them was asked for.
+    steps = [
+        step
+        for step in audit.steps
+        if step.parent_group not in revised or step.benchmark == audit.benchmark
+    ]
+    say(_summary(audit, steps))
+    by_benchmark = {name: list(found) for name, found in groupby(steps, lambda s: s.benchmark)}
+    if audit.benchmark:
+        by_benchmark.setdefault(audit.benchmark, [])
+    for benchmark, own_steps in by_benchmark.items():
+        heading(benchmark)
+        _show_revisions(audit, benchmark)
+        for step in own_steps:
+            _show_step(audit, step)
+    if audit.alerts:
+        heading("Other signs of drift")
+        for alert in audit.alerts:
+            say(alert.message, first="  - ")
+
+
+def _summary(audit: DriftAudit, steps: list[Step]) -> str:
+    silent = dict.fromkeys(step.benchmark for step in steps if step.is_declared is False)
+    others = dict.fromkeys(step.benchmark for step in steps if step.benchmark not in silent)
+
+    def alerted(kind: str) -> list[str]:
+        alerts = (each for each in audit.alerts if each.kind == kind)
+        return list(dict.fromkeys(str(each.benchmark or each.source_path) for each in alerts))
+
+    clauses = [
+        (silent, "{} changed without a new version"),
+        (alerted("restated"), "scores on {} were restated under an unchanged name"),
+        (alerted("index_edited"), "{} was edited without a new version"),
+        (alerted("rescored_output"), "identical outputs on {} got different scores"),
+        (alerted("unstable_repeat"), "reruns on {} differ beyond noise"),
+        (others, "{} got a new version"),
+    ]
+    found = [words.format(listing(names, 4)) for names, words in clauses if names]
+    if found:
+        lead = "Undeclared drift" if audit.has_undeclared_drift else "Drift"
+        return f"{lead}: {'; '.join(found)}."
+    n_benchmarks = len({each.benchmark for each in audit.revisions})
+    subject = audit.benchmark or f"any of {count(n_benchmarks, 'benchmark')}"
+    return f"No drift: nothing that the logs record has changed in {subject}."
+
+
+def _show_revisions(audit: DriftAudit, benchmark: str) -> None:
+    rows = [
+        [
+            str(each.position),
+            each.revision_id,
+            each.benchmark_version or UNKNOWN,
+            each.implementation,
+            f"{each.n_items:,}" if each.n_items else UNKNOWN,
+            f"{each.n_runs:,}",
+            listing(each.missing_models, 3) or "none",
+        ]
+        for each in audit.revisions
+        if each.benchmark == benchmark
+    ]
+    headers = ["#", "revision", "version", "format", "items", "runs", "models without a run"]
+    table(headers, rows, indent="  ")
+
+
+def _show_step(audit: DriftAudit, step: Step) -> None:
+    old = next(each for each in audit.revisions if each.revision_id == step.old_revision_id)
+    versions = f"{version_name(step.old_version)} -> {version_name(step.new_version)}"
+    say()
+    say(f"#{old.position} -> #{step.position}, {versions}: {DECLARED[step.is_declared]}", "  ")
+    for change in step.changes:
+        if not change.startswith("version:"):
+            say(change, "    ", "      ")
+    if step.paired_by is None and "members" not in step.changed:
+        say("The items are not logged on both sides, so they could not be compared.", "    ")
+    elif step.paired_by and "items" not in step.changed:
+        known = "same ids; content not recorded" if step.paired_by == "id" else "unchanged"
+        say(f"items: {step.n_common:,} common ({known})", "    ")
+    if step.n_rescored_outputs:
+        say(f"{count(step.n_rescored_outputs, 'identical output')} got different scores.", "    ")
+    say(_shift(step), "    ")
+    if step.n_flipped_pairs:
+        named = "; ".join(step.flipped_pairs[:MOST_FLIPS_SHOWN])
+        rest = "; ..." if step.n_flipped_pairs > MOST_FLIPS_SHOWN else "."
+        say(f"{count(step.n_flipped_pairs, 'pair')} flipped: {named}{rest}", "    ", "      ")
+
+
+def _shift(step: Step) -> str:
+    if not step.n_anchor_models:
+        return "No model ran on both, so the effect on scores is unknown. Rerun one to measure it."
+    anchors = count(step.n_anchor_models, "model")
+    if step.mean_shift is None:
+        return f"{anchors} ran on both, but on different scales."
+    spread = interval(step.shift_low, step.shift_high, step.is_fraction, signed=True)
+    text = f"{anchors} ran on both, and moved by {amount(step.mean_shift, step.is_fraction, True)}"
+    text += " on average" if step.n_anchor_models > 1 else ""
+    text += "." if spread == UNKNOWN else f" (95% interval {spread})."
+    if step.n_anchors_in_other_setup:
+        text += f" For {step.n_anchors_in_other_setup} of them the set-up or model changed too."
+    return text
+
+
+def _show_items(items: list[ChangedItem]) -> None:
+    for (benchmark, old, new), found in groupby(
+        items, lambda each: (each.benchmark, each.old_version, each.new_version)
+    ):
+        heading(f"Items of {benchmark}, {version_name(old)} -> {version_name(new)}")
+        rows = [
+            [each.change, each.edit or "", each.old_item_id or UNKNOWN, each.new_item_id or UNKNOWN]
+            for each in found
+        ]
+        table(["change", "what", "old id", "new id"], rows, indent="  ")

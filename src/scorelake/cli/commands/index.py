@@ -1,0 +1,69 @@
+import click
+
+from scorelake.analysis.index.views import arithmetic, revisions_since
+from scorelake.api.lake import Lake
+from scorelake.cli.leaderboards import show_arithmetic, show_leaderboard, show_revisions
+from scorelake.cli.options import format_option, reads_the_lake, top_option
+from scorelake.cli.rows import print_records
+from scorelake.errors import QueryError
+
+
+def _weights(
+    context: click.Context, option: click.Parameter, typed: tuple[str, ...]
+) -> dict[str, float]:
+    pairs = (each.rpartition("=") for each in typed)
+    try:
+        return {name.strip(): float(weight) for name, _, weight in pairs}
+    except ValueError:
+        raise click.BadParameter("write it as NAME=NUMBER, such as coding=3.") from None
+
+
+@click.command("index")
+@click.argument("name", metavar="[NAME[@VERSION]]", required=False)
+@click.option("--model", metavar="NAME", help="Show this model's arithmetic, from raw scores up.")
+@click.option(
+    "--weight",
+    "weights",
+    metavar="NAME=NUMBER",
+    multiple=True,
+    callback=_weights,
+    help="Try another weight for a component or group, without a build.",
+)
+@click.option("--against", metavar="VERSION", help="Split each model's change since this version.")
+@top_option(100)
+@format_option()
+@reads_the_lake
+def command(
+    lake: Lake,
+    name: str | None,
+    model: str | None,
+    weights: dict[str, float],
+    against: str | None,
+    top: int | None,
+    output: str,
+) -> None:
+    """Show an index's leaderboard, with intervals. A name alone means its newest version.
+
+    \b
+    Examples:
+      scorelake index company --weight coding=3
+      scorelake index company@2 --against 1
+    """
+    if against:
+        if weights:
+            raise QueryError("--against compares two versions as they are.", fix="Drop --weight.")
+        rows = revisions_since(lake.evidence, name, against, model)
+        if output == "table":
+            show_revisions(rows, top)
+        else:
+            print_records(output, "index_revisions", rows)
+    elif model:
+        found = arithmetic(lake.evidence, name, model, weights)
+        if output == "table":
+            show_arithmetic(found)
+        else:
+            print_records(output, "index_contributions", found.contributions)
+    elif output == "table":
+        show_leaderboard(lake.leaderboard(name, weights), top, is_reweighted=bool(weights))
+    else:
+        print_records(output, "index_scores", lake.leaderboard(name, weights).scores)

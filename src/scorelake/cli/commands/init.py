@@ -1,0 +1,39 @@
+import click
+
+from scorelake.analysis.wording import listing
+from scorelake.api.recipes import recipe_names
+from scorelake.api.starting import init
+from scorelake.cli.options import project_option
+from scorelake.cli.terminal import say
+
+
+@click.command("init")
+@click.option(
+    "--recipe",
+    "recipes",
+    metavar="NAME",
+    multiple=True,
+    help=f"Also write a published index: {', '.join(recipe_names())}.",
+)
+@click.option(
+    "--categories",
+    metavar="FILE",
+    multiple=True,
+    help="For the livebench recipe: a release's categories file. Repeat it for each release.",
+)
+@project_option
+def command(recipes: tuple[str, ...], categories: tuple[str, ...], project: str) -> None:
+    """Write a commented project. Files that exist are left as they are.
+
+    \b
+    Example:
+      scorelake init --recipe open-llm-leaderboard-v2
+    """
+    result = init(project, recipes, categories)
+    if result.written:
+        say(f"Wrote {listing(result.written, most=20)}.")
+    if result.kept:
+        say(f"Left as they were: {listing(result.kept, most=20)}.")
+    if recipes:
+        say("The top of each index file says which logs or tables it needs.")
+    say("Next: put logs in logs/, and run `scorelake build`.")

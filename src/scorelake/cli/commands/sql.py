@@ -1,0 +1,58 @@
+import click
+
+from scorelake.analysis.wording import count
+from scorelake.api.lake import Lake
+from scorelake.cli.options import format_option, reads_the_lake
+from scorelake.cli.rows import print_rows
+from scorelake.cli.terminal import UNKNOWN, complain, table
+from scorelake.lake.user_sql import running
+
+MOST_ROWS_IN_A_TABLE = 10_000
+
+
+@click.command("sql")
+@click.argument("query")
+@format_option()
+@reads_the_lake
+def command(lake: Lake, query: str, output: str) -> None:
+    """Run a read-only query in DuckDB's SQL. Scores are fractions, as stored.
+
+    \b
+    Example:
+      scorelake sql "select model, benchmark, value from scores where is_headline"
+    """
+    with running(lake.tables, query) as result:
+        columns = [column[0] for column in result.description]
+        rows = (
+            result.fetchmany(MOST_ROWS_IN_A_TABLE + 1) if output == "table" else result.fetchall()
+        )
+    if output != "table":
+        print_rows(output, _distinct(columns), rows)
+        return
+    table(columns, [[_cell(value) for value in row] for row in rows[:MOST_ROWS_IN_A_TABLE]])
+    if len(rows) > MOST_ROWS_IN_A_TABLE:
+        complain(f"These are the first {MOST_ROWS_IN_A_TABLE:,} rows. --format csv prints all.")
+    else:
+        complain(f"({count(len(rows), 'row')})")
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A join can give two columns one name, and a JSON object would keep only one."""
+    return [
+        name if name not in columns[:at] else f"{name}_{columns[:at].count(name)}"
+        for at, name in enumerate(columns)
+    ]
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return UNKNOWN
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.6g}"
+        case list():
+            return "; ".join(map(_cell, value))
+        case _:
+            return str(value)

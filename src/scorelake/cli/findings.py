@@ -1,0 +1,26 @@
+"""Findings for reading: the worst first, with repeats of one kind folded together."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from scorelake.analysis.wording import count
+from scorelake.cli.terminal import say
+from scorelake.schemas import Finding
+
+
+def show_findings(findings: Sequence[Finding], examples: int | None) -> None:
+    """With `examples` of None, every finding is shown."""
+    for (severity, kind), grouped in groupby(findings, lambda each: (each.severity, each.kind)):
+        alike = list(grouped)
+        say(f"{severity}: {kind} ({len(alike):,})", first="  ")
+        for finding in alike[:examples]:
+            say(describe(finding), first="    - ")
+        if examples is not None and len(alike) > examples:
+            say(f"and {count(len(alike) - examples, 'more', 'more')}", first="      ")
+
+
+def describe(finding: Finding) -> str:
+    is_subject_unsaid = finding.run_id and str(finding.model) not in finding.message
+    subject = f"{finding.model} on {finding.benchmark}: " if is_subject_unsaid else ""
+    is_path_unsaid = finding.source_path and finding.source_path not in finding.message
+    return subject + finding.message + (f" [{finding.source_path}]" if is_path_unsaid else "")

@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from scorelake.api.lake import Lake
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+CONDITION_FAILED = 1
+CANNOT_TELL = 3
+
+
+def _project_folder(context: click.Context, option: click.Parameter, value: str | None) -> str:
+    """The option may also stand before the command."""
+    return value or context.find_root().params.get("project") or "."
+
+
+project_option: Decorator = click.option(
+    "--project",
+    metavar="DIR",
+    callback=_project_folder,
+    help="The project folder. Default: the working folder.",
+)
+
+
+def format_option(*extra: str) -> Decorator:
+    return click.option(
+        "--format",
+        "output",
+        type=click.Choice(["table", "csv", "json", *extra], case_sensitive=False),
+        default="table",
+        help="table is for reading, in points. csv and json hold fractions.",
+    )
+
+
+def top_option(default: int) -> Decorator:
+    return click.option(
+        "--top",
+        type=click.IntRange(min=0),
+        metavar="N",
+        default=default,
+        callback=lambda context, option, value: value or None,
+        help=f"The most rows in a table; 0 for all. Default: {default}. csv and json hold all.",
+    )
+
+
+def reads_the_lake(function: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the open lake, as its first argument."""
+
+    @project_option
+    @wraps(function)
+    def with_lake(project: str, **options: Any) -> None:
+        with Lake(project) as lake:
+            function(lake, **options)
+
+    return with_lake
