@@ -13,7 +13,12 @@ columns:
   n_edited: {type: BIGINT, doc: Items that are the same item with other content.}
   n_removed: {type: BIGINT, doc: Items on the old side only.}
   n_added: {type: BIGINT, doc: Items on the new side only.}
-  n_anchor_models: {type: BIGINT, required: true, doc: Models that were scored on both revisions.}
+  n_anchor_models:
+    type: BIGINT
+    required: true
+    doc: >-
+      Models that were scored on both revisions under one set-up, or where there are none, under
+      any.
   mean_shift: {type: DOUBLE, doc: "The anchors' mean change in headline score, new minus old."}
   n_flipped_pairs: {type: BIGINT, doc: Pairs of anchors whose strict order reversed.}
   shift_low:

@@ -13,3 +13,4 @@ columns:
   model: {type: VARCHAR, doc: The model that it concerns.}
   source_path: {type: VARCHAR, doc: The file that it concerns.}
   run_id: {type: VARCHAR, doc: The run that it concerns.}
+  scores: {type: VARCHAR, doc: "For reruns that disagree, their two scores as they are printed."}

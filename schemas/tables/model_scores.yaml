@@ -45,6 +45,10 @@ columns:
     type: BOOLEAN
     required: true
     doc: Whether the runs cover only a subset of the revision.
+  is_from_table:
+    type: BOOLEAN
+    required: true
+    doc: Whether the score comes from a score table, and not from a harness's log.
   is_group: {type: BOOLEAN, required: true, doc: Whether the benchmark is an average of others.}
   parent_group: {type: VARCHAR, doc: The widest group that the benchmark is part of.}
   started_at: {type: TIMESTAMP, doc: "When the latest run began, in UTC."}

@@ -25,7 +25,6 @@ from scorelake.demo import (
     write_inspect_log,
     write_lm_eval_log,
 )
-from support.real_harnesses import write_real_lm_eval_logs
 
 OLD, NEW, RIVAL = "sim/aurora-1", "sim/aurora-2", "sim/borealis-1"
 CIRRUS, DUNE = "sim/cirrus-1", "sim/dune-1"
@@ -65,10 +64,8 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def real_lm_eval_results(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lm-eval")
-    write_real_lm_eval_logs(folder)
-    return next(folder.glob("full/*/results_*.json"))
+def real_lm_eval_results(real_lm_eval_logs):
+    return next(real_lm_eval_logs.glob("full/*/results_*.json"))
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,6 @@ from scorelake.stats.normalise import (
     Elo,
     Linear,
     Logarithmic,
-    Percentile,
     normalise,
     pool_normaliser,
 )
@@ -190,17 +189,13 @@ def test_elo_adds_the_error_of_its_anchor():
 
 
 @pytest.mark.parametrize("higher_is_better", [True, False])
-def test_pool_statistics_freeze_into_lines_and_percentiles(higher_is_better):
+def test_pool_statistics_freeze_into_lines(higher_is_better):
     pool = np.array([2.0, 3.0, 3.0, 10.0])
     merit = pool if higher_is_better else -pool
     for kind, expected in [("zscore", stats.zscore(merit)), ("minmax", (merit - min(merit)) / 8)]:
         line = pool_normaliser(kind, pool, higher_is_better)
         assert [line.apply(x) for x in pool] == approx(expected)
         assert pool_normaliser(kind, [0.3, 0.1 + 0.2], higher_is_better) is None
-    percentile = Percentile(tuple(pool), higher_is_better)
-    expected = stats.percentileofscore(merit, merit, "mean") / 100
-    assert [percentile.apply(x) for x in pool] == approx(expected)
-    assert figures(normalise(Estimate(3, 1, 1, 5, 1), percentile, False)) == [0.5, None, None, None]
 
 
 def test_a_share_of_the_best_needs_a_positive_best_where_higher_is_better():

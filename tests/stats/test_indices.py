@@ -11,7 +11,6 @@ from scorelake.stats.estimates import UNIT
 from scorelake.stats.ranks import (
     ItemTable,
     gap_variances,
-    mean_win_rates,
     paired_gap_variances,
     rank_intervals,
     ranks,
@@ -65,13 +64,6 @@ def test_unknown_uncertainty_separates_no_ranks():
 
 def test_ties_share_the_best_rank():
     assert ranks(np.array([0.3, 0.9, 0.1 + 0.2, 0.1])).tolist() == [2, 1, 2, 4]
-
-
-def test_win_rates_count_ties_as_half_and_skip_gaps():
-    gap = np.nan
-    scores = np.array([[0.9, 0.1, gap], [0.5, 0.2, gap], [0.5, gap, gap], [gap, gap, 0.7]])
-    assert mean_win_rates(scores) == approx([0.5, 0.625, 0.25, gap], nan_ok=True)
-    assert mean_win_rates(scores, np.array([3.0, 1, 1]))[:2] == approx([0.75, 0.4375])
 
 
 def test_a_revision_is_shared_among_its_four_factors():

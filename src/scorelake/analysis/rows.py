@@ -81,6 +81,7 @@ class ModelScore(Scored):
     started_at: datetime | None
     recency: int
     is_partial: bool
+    is_from_table: bool
     is_group: bool
     parent_group: str | None
 
@@ -172,3 +173,4 @@ class Alert:
     model: str | None = None
     source_path: str | None = None
     run_id: str | None = None
+    scores: str | None = None

@@ -71,12 +71,26 @@ class BenchmarkSettings(Scaling, frozen=True, kw_only=True, omit_defaults=True):
     private_twin: str | None = None
 
 
+class Withdrawal(msgspec.Struct, frozen=True, omit_defaults=True):
+    reason: str
+    run: str | None = None
+    revision: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.run is None) == (self.revision is None):
+            raise SettingsError(
+                "an entry under `withdrawn` must name one run or one revision.",
+                fix="Write `{run: ID, reason: ...}` or `{revision: ID, reason: ...}`.",
+            )
+
+
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     sources: tuple[Source, ...] = ()
     models: dict[str, ModelSettings] = {}
     benchmarks: dict[str, BenchmarkSettings] = {}
     failures: FailurePolicy = "minimum"
     required: tuple[str, ...] = ()
+    withdrawn: tuple[Withdrawal, ...] = ()
     margin: float = 1.0
     """In points. Two models are called equivalent once their difference is shown to be smaller."""
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 CREDENTIAL_NAME = re.compile(
     r"(?i)api.?key|secret|passw|credential|authori[sz]|cookie|header|signature|connection.?string"
-    r"|(^|[_.-])(key|token|auth|pwd|bearer)$|(access|auth|api|session|hf)token$"
+    r"|(^|(?<!bos|eos|pad)[_.-])(key|token|auth|pwd|bearer)$|(access|auth|api|session|hf)token$"
 )
 # A long unbroken tail is required, or a model named sk-llama-3-instruct would be hidden too.
 CREDENTIAL_IN_TEXT = re.compile(

@@ -75,8 +75,9 @@ def _check(row: Comparison, max_drop_in_points: float, n_checks: int) -> GateChe
         reason = "the change has no interval"
     elif change.low >= -max_drop:
         outcome, reason = "pass", "a larger drop is ruled out"
-    elif change.is_significant and change.value < -max_drop:
-        outcome, reason = "fail", "the drop is beyond noise and beyond the limit"
+    elif change.is_significant and change.value < 0:
+        largest = amount(-change.low, row.is_fraction)
+        outcome, reason = "fail", f"the drop is beyond noise, and may be as large as {largest}"
     else:
         reason = f"a drop of up to {amount(-change.low, row.is_fraction)} is not ruled out"
     next_step = row.next_step or "Run both on more items, or with more repeats."

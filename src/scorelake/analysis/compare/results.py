@@ -103,6 +103,10 @@ class Analysis:
     under_other_policy: Effect | None = None
     """The model effect if failures were treated the other way, where there are any."""
 
+    @property
+    def is_same_model(self) -> bool:
+        return self.what_changed in ("neither", "benchmark")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Counts, Linked):

@@ -25,6 +25,11 @@ def summarise(row: Comparison) -> str:
             f"{row.new_model} {moved} on {row.benchmark} than before, and nothing recorded "
             "explains it, so it cannot be put down to the model."
         )
+    if row.what_changed == "neither" and (row.n_removed or row.n_added):
+        return (
+            f"{row.new_model} {moved} on {row.benchmark} than before, but the runs cover different "
+            "items, and on those that they share the change is within noise."
+        )
     if row.what_changed == "neither":
         return f"{row.new_model} {moved} on {row.benchmark} than before, which is within noise."
     if row.what_changed == "benchmark":
@@ -39,6 +44,15 @@ def summarise(row: Comparison) -> str:
     if row.model_effect is None or row.method == "assumed_transfer":
         return (
             f"{opening}, but {_causes(row)} changed too, so these runs cannot tell which is better."
+        )
+    if row.interaction_effect and (row.interaction_low or 0) * (row.interaction_high or 0) > 0:
+        before, after = (
+            amount(row.model_effect + side * row.interaction_effect / 2, row.is_fraction, True)
+            for side in (-1, 1)
+        )
+        return (
+            f"{opening}, but {_causes(row)} changed too, and hit the two unequally: like for like "
+            f"it stands at {before} under the old conditions and {after} under the new."
         )
     size = amount(abs(row.model_effect), row.is_fraction)
     endings = {

@@ -8,6 +8,7 @@ from scorelake.analysis.compare.sentences import summarise
 from scorelake.analysis.wording import amount
 from scorelake.stats.arrays import TIE_TOLERANCE
 from scorelake.stats.comparisons import detectable_effect
+from scorelake.stats.distributions import ALPHA
 from scorelake.stats.effects import NO_EFFECT, Effect, holm, is_within, verdict
 
 DIRECTIONS = ("better", "worse")
@@ -35,7 +36,7 @@ def judge(analyses: Sequence[Analysis], margin_in_points: float) -> list[Compari
         scale = analysis.new.scale
         margin = margin_in_points / 100 * scale.width if scale else None
         said = _verdict(analysis, analysis.terms.model, adjusted_p, margin)
-        if _is_unexplained(analysis, said):
+        if _is_unexplained(analysis, adjusted_p):
             terms = replace(analysis.terms, model=None, setup=None)
             analysis = replace(analysis, terms=terms, method="unexplained", next_step=UNEXPLAINED)
             said = "inconclusive"
@@ -60,13 +61,12 @@ def _verdict(
     return "inconclusive" if said in DIRECTIONS and higher_is_better is None else said
 
 
-def _is_unexplained(analysis: Analysis, said: str) -> bool:
+def _is_unexplained(analysis: Analysis, adjusted_p: float | None) -> bool:
     """One model under one set-up cannot be better than itself. Something unrecorded changed."""
     effect = analysis.terms.model
-    is_same_model = analysis.what_changed in ("neither", "benchmark")
-    if effect is None or not is_same_model:
+    if effect is None or not analysis.is_same_model:
         return False
-    return said in DIRECTIONS or (effect.p_value is None and abs(effect.value) > TIE_TOLERANCE)
+    return abs(effect.value) > TIE_TOLERANCE if adjusted_p is None else adjusted_p < ALPHA
 
 
 def _items_needed(analysis: Analysis, margin: float | None) -> tuple[float, int | None]:
@@ -82,6 +82,8 @@ def _next_step(analysis: Analysis, judgement: Judgement) -> str | None:
     effect, new = analysis.terms.model, analysis.new
     if analysis.next_step or judgement.verdict != "inconclusive" or effect is None:
         return analysis.next_step
+    if analysis.is_same_model:
+        return None
     if new.higher_is_better is None:
         return f"Declare `higher_is_better` or `range` for {new.benchmark} in the settings."
     if effect.p_value is None:
@@ -113,7 +115,18 @@ def _policy_caveat(analysis: Analysis, judgement: Judgement) -> list[str]:
     ]
 
 
-def term_columns(terms: Terms) -> dict[str, float | None]:
+def _interval_caveat(effect: Effect | None, judgement: Judgement) -> list[str]:
+    if effect is None or effect.low is None or effect.high is None:
+        return []
+    if judgement.verdict not in DIRECTIONS or not effect.low < 0 < effect.high:
+        return []
+    return [
+        "The test gives the direction. The interval is built to be cautious with few independent "
+        "items or clusters, and still includes zero, so the size is uncertain."
+    ]
+
+
+def _term_columns(terms: Terms) -> dict[str, float | None]:
     columns = {}
     for name, effect in vars(terms).items():
         columns["delta" if name == "delta" else f"{name}_effect"] = effect.value if effect else None
@@ -129,7 +142,7 @@ def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
     comparison = Comparison(
         **vars(analysis.counts),
         **vars(analysis.linked),
-        **term_columns(terms),  # type: ignore[arg-type]
+        **_term_columns(terms),  # type: ignore[arg-type]
         old_model=old.model,
         new_model=new.model,
         benchmark=new.benchmark,
@@ -157,7 +170,11 @@ def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
         next_step=_next_step(analysis, judgement),
         changed=list(dict.fromkeys(change.field for change in analysis.changes)),
         changes=[str(change) for change in analysis.changes],
-        caveats=[*_policy_caveat(analysis, judgement), *analysis.caveats],
+        caveats=[
+            *_policy_caveat(analysis, judgement),
+            *_interval_caveat(model, judgement),
+            *analysis.caveats,
+        ],
         old_metric=old.metric or None,
         new_metric=new.metric or None,
         old_revision_id=old.revision_id or None,

@@ -61,7 +61,7 @@ def rescored_outputs(
 def unstable_repeats(disagreements: Sequence[Disagreement]) -> Iterator[Alert]:
     tested = [each for each in disagreements if each.p_value is not None]
     at_odds = {(each.earlier.source_paths[0], each.earlier.benchmark) for each in tested}
-    for each in tested:
+    for each in sorted(tested, key=lambda each: (each.p_value, -(each.latest.n_items or 0))):
         earlier, latest = each.earlier, each.latest
         if (earlier.source_paths[0], earlier.parent_group) in at_odds:
             continue  # its group says it for all the members
@@ -75,6 +75,7 @@ def unstable_repeats(disagreements: Sequence[Disagreement]) -> Iterator[Alert]:
             model=latest.model,
             source_path=earlier.source_paths[0],
             run_id=earlier.run_ids[0],
+            scores=f"{was} and {now}",
             message=f"{latest.model} scored {was} on {latest.benchmark} in run "
             f"{earlier.run_ids[0]} and {now} in run {latest.run_ids[0]}, with the same revision "
             "and recorded set-up. That is beyond noise, so they are not pooled, and the later "

@@ -200,7 +200,11 @@ def _member_changes(evidence: Evidence, old: Revision, new: Revision) -> dict[st
 
 
 def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> Shift:
-    """Only models scored on both count, or a stronger crop would look like an easier benchmark."""
+    """Only models scored on both count, or a stronger crop would look like an easier benchmark.
+
+    For a like reason, one whose set-up changed too counts only where there is no other.
+    """
+    anchors = [pair for pair in anchors if not _is_confounded(*pair)] or anchors
     shift = Shift(
         n_anchor_models=len(anchors),
         n_anchors_in_other_setup=sum(_is_confounded(*pair) for pair in anchors),

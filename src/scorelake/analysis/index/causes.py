@@ -123,7 +123,7 @@ def version_drift(case: Case) -> Probe:
             continue
         before = _on_revision(case.evidence, column, earlier)
         if not {case.leader, case.trailer} <= before.estimates.keys():
-            unknown.append(f"{name} ({earlier.name})")
+            unknown.append(f"{name} as it was in revision {earlier.revision_id}")
             continue
         was = leaf_difference(case.evidence, before, case.trailer, case.leader)
         effects += [case.gap.differences[name], was]

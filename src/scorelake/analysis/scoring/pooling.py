@@ -83,7 +83,8 @@ def _logs(earlier: ModelScore, latest: ModelScore) -> tuple[str, str, str]:
 
 
 def _is_restated(earlier: ModelScore, latest: ModelScore) -> bool:
-    if {earlier.basis, latest.basis} != {POINT_ONLY} or earlier.source_paths == latest.source_paths:
+    are_bare_figures = all(s.is_from_table and s.basis == POINT_ONLY for s in (earlier, latest))
+    if not are_bare_figures or earlier.source_paths == latest.source_paths:
         return False
     tolerance = min(rounding_error(earlier.value), rounding_error(latest.value))
     return abs(latest.value - earlier.value) > tolerance

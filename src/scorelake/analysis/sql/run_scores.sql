@@ -15,6 +15,7 @@ select
     runs.started_at,
     runs.recency,
     runs.status = 'partial' as is_partial,
+    runs.reader = 'table' as is_from_table,
     runs.is_group,
     runs.parent_group
 from scores

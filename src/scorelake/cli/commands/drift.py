@@ -1,10 +1,12 @@
 import sys
+from collections import defaultdict
 from itertools import groupby
 
 import click
 
 from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
 from scorelake.analysis.drift.steps import Step
+from scorelake.analysis.rows import Alert
 from scorelake.analysis.wording import amount, count, listing, version_name
 from scorelake.api.lake import Lake
 from scorelake.cli.options import CONDITION_FAILED, format_option, reads_the_lake
@@ -68,8 +70,21 @@ def show_audit(audit: DriftAudit) -> None:
             _show_step(audit, step)
     if audit.alerts:
         heading("Other signs of drift")
-        for alert in audit.alerts:
-            say(alert.message, first="  - ")
+        _show_alerts(audit.alerts)
+
+
+def _show_alerts(alerts: list[Alert]) -> None:
+    """One log that went wrong does so on many benchmarks, and is worth one paragraph."""
+    paragraphs = defaultdict(list)
+    for alert in alerts:
+        paragraphs[(alert.model, alert.source_path) if alert.scores else alert].append(alert)
+    for first, *others in paragraphs.values():
+        say(first.message, first="  - ")
+        if others:
+            more = ", ".join(f"{each.benchmark} ({each.scores})" for each in others)
+            say(f"The earlier run's log also stands out on {more}.", first="    ")
+        if first.scores:
+            say(f"[{first.source_path}]", first="    ")
 
 
 def _summary(audit: DriftAudit, steps: list[Step]) -> str:
@@ -148,7 +163,7 @@ def _shift(step: Step) -> str:
     text += " on average" if step.n_anchor_models > 1 else ""
     text += "." if spread == UNKNOWN else f" (95% interval {spread})."
     if step.n_anchors_in_other_setup:
-        text += f" For {step.n_anchors_in_other_setup} of them the set-up or model changed too."
+        text += " Their set-up or model version changed too, and the shift includes that."
     return text
 
 

@@ -1,0 +1,42 @@
+# Needs only Python 3.11 or later. uv makes the install quicker, and is used where it is present.
+PYTHON ?= python3
+UV := $(shell command -v uv 2>/dev/null)
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+ifdef UV
+CREATE := $(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
+else
+CREATE := $(PYTHON) -m venv .venv
+INSTALL := $(BIN)/python -m pip install --quiet
+endif
+
+.PHONY: demo test lint reference
+
+demo: .venv/installed
+	$(BIN)/scorelake demo demo
+
+test: .venv/installed-for-development
+	$(BIN)/python -m pytest --quiet --numprocesses=auto --dist=loadfile
+
+# import-linter sees assets/, pipelines/ and schemas/ only in an installed copy.
+lint: .venv/installed-for-development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	rm -rf build/lint
+	$(BIN)/uv pip install --quiet --no-deps --no-cache --python $(BIN)/python --target build/lint .
+	PYTHONPATH=build/lint $(BIN)/lint-imports --no-cache
+
+reference: .venv/installed
+	$(BIN)/python docs/write_reference.py
+
+.venv/installed: pyproject.toml constraints.txt
+	$(CREATE)
+	$(INSTALL) --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-for-development: .venv/installed
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,25 @@
+# `dvc repro` reproduces the demo. A project made by `scorelake init` has only the second stage.
+stages:
+  simulate:
+    cmd: scorelake demo demo --no-build
+    deps:
+      - src/scorelake/demo
+    outs:
+      - demo/logs
+      - demo/indices
+      - demo/scorelake.yaml
+  build:
+    cmd: scorelake build --project demo
+    deps:
+      - demo/logs
+      - demo/indices
+      - demo/scorelake.yaml
+      - assets
+      - schemas
+      - src/scorelake
+    outs:
+      # Without `persist`, DVC deletes an output before each run, and the lake's history with it.
+      - demo/lake/objects:
+          persist: true
+      - demo/lake/snapshots:
+          persist: true

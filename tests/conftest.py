@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+
+from support.projects import TestProject
+from support.real_harnesses import write_real_inspect_logs, write_real_lm_eval_logs
+
+CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Other people's logs and tables, which are read in place and are no part of the project."""
+    if not CORPUS.is_dir():
+        pytest.skip("the corpus of real logs is not beside the checkout, at ../shared/corpus")
+    return CORPUS
+
+
+@pytest.fixture
+def project(tmp_path):
+    return TestProject(tmp_path / "project")
+
+
+@pytest.fixture(scope="module")
+def new_project(tmp_path_factory):
+    """For a lake that several tests share."""
+    return lambda: TestProject(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture(scope="session")
+def real_inspect_logs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inspect")
+    write_real_inspect_logs(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_lm_eval_logs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lm-eval")
+    write_real_lm_eval_logs(folder)
+    return folder

@@ -1,0 +1,80 @@
+"""A project on disk, driven as a user would drive it."""
+
+import json
+from contextlib import chdir
+from pathlib import Path
+
+import yaml
+from click.testing import CliRunner
+
+from scorelake import Lake
+from scorelake.cli import main
+from scorelake.demo import run_from_scores, write_inspect_log
+from scorelake.lake.build import open_build
+from scorelake.lake.project import Project
+
+
+class TestProject:
+    __test__ = False
+
+    def __init__(self, root):
+        self.root = Path(root)
+        self.logs = self.root / "logs"
+        self.logs.mkdir(parents=True, exist_ok=True)
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def settings(self, **settings):
+        self.write("scorelake.yaml", yaml.safe_dump(json.loads(json.dumps(settings, default=str))))
+
+    def index(self, name, version, components, **rest):
+        definition = {"name": name, "version": str(version), "components": components, **rest}
+        return self.write(f"indices/{name}-{version}.yaml", yaml.safe_dump(definition))
+
+    def log(self, name, scores, items=None, **fields):
+        """An Inspect log with these item scores; see `run_from_scores`."""
+        return write_inspect_log(
+            self.logs / f"{name}.eval", run_from_scores(scores, items, **fields)
+        )
+
+    def build(self, *paths):
+        """Every stage of a build, without Dagster's own time. `run("build")` is the whole job."""
+        from scorelake.assets.stages import STAGES
+
+        with open_build(Project.at(self.root), [Path(path) for path in paths]) as build:
+            for stage in STAGES:
+                stage.run(build)
+            build.publish()
+        return self
+
+    def run(self, *arguments, exit_code=0):
+        """A command, in this process. An exception that escapes it fails the test."""
+        with chdir(self.root):
+            result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    def says(self, *arguments, exit_code=0):
+        """All that a command prints, with its line breaks undone."""
+        return " ".join(self.run(*arguments, exit_code=exit_code).output.split())
+
+    def json(self, *arguments, exit_code=0):
+        return json.loads(self.run(*arguments, "--format", "json", exit_code=exit_code).stdout)
+
+    def rows(self, query, **parameters):
+        with Lake(self.root) as lake:
+            return lake.sql(query, **parameters).to_dicts()
+
+    def row(self, query, **parameters):
+        (only,) = self.rows(query, **parameters)
+        return only
+
+    def column(self, query, **parameters):
+        return [next(iter(row.values())) for row in self.rows(query, **parameters)]
+
+    def findings(self, kind):
+        return self.rows("from findings where kind = $kind", kind=kind)
