@@ -28,4 +28,4 @@ every_field:
   - expectation: ExpectColumnValuesToNotMatchRegex
     means: placeholder
     kwargs:
-      regex: '(?i)^\s*(|-1|\?|\.\.\.|main|n/?a|null|unknown|yaml|default)\s*$'
+      regex: '(?i)^\s*(?:|-1|\?|\.\.\.|main|n/?a|null|unknown|yaml|default)\s*$'

@@ -4,11 +4,11 @@ single_field:
   - expectation: ExpectColumnValuesToMatchRegex
     column: repeats
     means: is not a whole number above zero
-    kwargs: {regex: '^[1-9]\d*(\.0)?$'}
+    kwargs: {regex: '^[1-9]\d*(?:\.0)?$'}
   - expectation: ExpectColumnValuesToMatchRegex
     column: public_share
     means: is not a share between 0 and 1
-    kwargs: {regex: '^(0?\.\d+|0|1(\.0*)?|(100|\d{1,2})(\.\d+)?%)$'}
+    kwargs: {regex: '^(?:0?\.\d+|0|1(?:\.0*)?|(?:100|\d{1,2})(?:\.\d+)?%)$'}
   - expectation: ExpectColumnValuesToBeInSet
     column: track
     means: is neither fixed nor adaptive

@@ -12,6 +12,7 @@ from scorelake.cli import main
 from scorelake.demo import run_from_scores, write_inspect_log
 from scorelake.lake.build import open_build
 from scorelake.lake.project import Project
+from scorelake.lake.user_sql import running
 
 
 class TestProject:
@@ -66,8 +67,9 @@ class TestProject:
         return json.loads(self.run(*arguments, "--format", "json", exit_code=exit_code).stdout)
 
     def rows(self, query, **parameters):
-        with Lake(self.root) as lake:
-            return lake.sql(query, **parameters).to_dicts()
+        with Lake(self.root) as lake, running(lake.tables, query, parameters) as result:
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def row(self, query, **parameters):
         (only,) = self.rows(query, **parameters)
