@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from scorelake.errors import SettingsError, suggest
+from scorelake.readers.limits import DEFAULT_LIMITS, Limits
 from scorelake.readers.reader import TABLE_COLUMNS
 from scorelake.schemas import METADATA_FIELDS, RECORD_FIELDS
 
@@ -19,11 +20,23 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     columns: dict[str, str] = {}
     benchmarks: dict[str, str] = {}
     date_order: Literal["day_first", "month_first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
     supplied: dict[str, str] = msgspec.field(name="set", default={})
 
     def __post_init__(self) -> None:
         _require_among(list(self.columns), TABLE_COLUMNS, f"`columns` of {self.path}")
         _require_among(list(self.supplied), SUPPLIABLE, f"`set` of {self.path}")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            what = f"the separator of {self.path} is {self.separator!r}."
+            raise SettingsError(what, fix='Write one character, such as ";" or "\\t".')
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            what = f"the encoding of {self.path} is {self.encoding!r}, which is not known."
+            raise SettingsError(what, fix="Write a name such as windows-1251 or gbk.") from None
         if "date" in self.supplied:
             try:
                 date.fromisoformat(self.supplied["date"][:10])
@@ -91,6 +104,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     failures: FailurePolicy = "minimum"
     required: tuple[str, ...] = ()
     withdrawn: tuple[Withdrawal, ...] = ()
+    limits: Limits = DEFAULT_LIMITS
     margin: float = 1.0
     """In points. Two models are called equivalent once their difference is shown to be smaller."""
 

@@ -9,6 +9,7 @@ import yaml
 from msgspec import inspect as shapes
 
 from scorelake.errors import SettingsError, suggest
+from scorelake.readers.configs import redact
 
 Shape = TypeVar("Shape")
 
@@ -32,6 +33,10 @@ class _TextLoader(yaml.CSafeLoader):
         first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
         for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
+
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+        """Settings are stored in every snapshot, so a pasted credential must stop here."""
+        return redact(str(super().construct_scalar(node)))
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()

@@ -1,5 +1,6 @@
 """Reads zip entries, including the Zstandard ones that `zipfile` only lists before Python 3.14."""
 
+import os
 import struct
 import zipfile
 import zlib
@@ -8,6 +9,8 @@ from typing import IO
 import zstandard
 
 from scorelake.errors import LogError
+from scorelake.readers.files import STILL_WRITING
+from scorelake.readers.limits import DEFAULT_LIMITS, Limits
 
 ZSTANDARD = 93
 LOCAL_HEADER = struct.Struct("<26xHH")
@@ -18,42 +21,57 @@ DAMAGE = (
     struct.error,
     EOFError,
     NotImplementedError,
+    ValueError,
+    OverflowError,
+    OSError,
 )
 
 
 class Archive:
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], limits: Limits = DEFAULT_LIMITS) -> None:
+        self._limits = limits
         self._stream = stream
         self._zstandard = zstandard.ZstdDecompressor()
         try:
-            self._zip = zipfile.ZipFile(stream)
+            listed = zipfile.ZipFile(stream).infolist()
         except DAMAGE as error:
             raise _damaged(error) from None
+        self._n_bytes = stream.seek(0, os.SEEK_END)
+        limits.check_unpacked(sum(entry.file_size for entry in listed), self._n_bytes)
         # A name can occur twice, when a sample was logged again. The later entry is the valid one.
-        self.entries = {entry.filename: entry for entry in self._zip.infolist()}
+        self.entries = {entry.filename: entry for entry in listed}
 
     def read(self, name: str) -> bytes:
         entry = self.entries[name]
         try:
-            if entry.compress_type == ZSTANDARD:
-                return self._read_zstandard(entry)
-            return self._zip.read(entry)
+            data = self._unpack(entry)
         except DAMAGE as error:
             raise _damaged(error) from None
-
-    def _read_zstandard(self, entry: zipfile.ZipInfo) -> bytes:
-        self._stream.seek(entry.header_offset)
-        name_length, extra_length = LOCAL_HEADER.unpack(self._stream.read(LOCAL_HEADER.size))
-        self._stream.seek(name_length + extra_length, 1)
-        packed = self._stream.read(entry.compress_size)
-        data = self._zstandard.stream_reader(packed, read_across_frames=True).read(entry.file_size)
-        if zlib.crc32(data) != entry.CRC:
-            raise zipfile.BadZipFile(f"Bad CRC-32 for file {entry.filename!r}")
+        if len(data) != entry.file_size or zlib.crc32(data) != entry.CRC:
+            raise _damaged(f"{name} does not have the size and checksum that are listed for it")
+        if name.endswith(".json"):
+            self._limits.check_nesting(data)
         return data
 
+    def _unpack(self, entry: zipfile.ZipInfo) -> bytes:
+        """Stops one byte past the listed size, which is enough to show that the list lies."""
+        self._stream.seek(entry.header_offset)
+        name_length, extra_length = LOCAL_HEADER.unpack(self._stream.read(LOCAL_HEADER.size))
+        self._stream.seek(name_length + extra_length, os.SEEK_CUR)
+        packed = self._stream.read(min(entry.compress_size, self._n_bytes))
+        self._limits.check_unpacked(entry.file_size, len(packed))
+        most = entry.file_size + 1
+        if entry.compress_type == ZSTANDARD:
+            return self._zstandard.stream_reader(packed, read_across_frames=True).read(most)
+        if entry.compress_type == zipfile.ZIP_DEFLATED:
+            return zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, most)
+        if entry.compress_type == zipfile.ZIP_STORED:
+            return packed
+        raise LogError(
+            f"is a zip archive packed by method {entry.compress_type}.",
+            fix="Pack it again with Deflate or Zstandard.",
+        )
 
-def _damaged(error: Exception) -> LogError:
-    return LogError(
-        f"is a damaged or unfinished zip archive ({error}).",
-        fix="If it is still being written or copied, build again once that has finished.",
-    )
+
+def _damaged(cause: Exception | str) -> LogError:
+    return LogError(f"is a damaged or unfinished zip archive ({cause}).", fix=STILL_WRITING)

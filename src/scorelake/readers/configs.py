@@ -18,7 +18,9 @@ CREDENTIAL_IN_TEXT = re.compile(
     r"|\bAKIA[0-9A-Z]{16}\b|\bAIza[\w-]{30,}|(?<=Bearer )[\w.~+/=-]{12,}"
 )
 CREDENTIAL_ASSIGNMENT = re.compile(
-    r"(?i)([\w-]*(?:api.?key|secret|password|[_-]token)[\"']?\s*[=:]\s*[\"']?)[\w.~+/-]{8,}"
+    r"(?i)((?:(?:api|access|subscription|private).?key|secret(?:.?key)?|password|authorization"
+    r"|cookie|(?<!bos|eos|pad)[_-]token|(?:access|auth|api)token|\b(?:token|key|auth)(?==))"
+    r"\\?[\"']?\s*[=:]\s*\\?[\"']?(?:(?:Basic|Bearer|Token) )?)[^\s\"'\\,;<>(){}\[\]]{8,}"
 )
 URL_LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 URL_QUERY = re.compile(r"(://[^\s?#\"']+)[?#][^\s\"']*")

@@ -2,34 +2,56 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeVar
 
 import msgspec
 
 from scorelake.errors import LogError
+from scorelake.readers.limits import DEFAULT_LIMITS, MEGABYTE, Limits
 
 HEAD_BYTES = 65_536
+CODECS = {".gz": "gzip", ".zst": "zstd"}
+UNPACKED_IN_MEMORY = 64 * MEGABYTE
+BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
+"""White space and byte-order marks, in UTF-8 and UTF-16."""
+STILL_WRITING = "If it is still being written or copied, build again once that has finished."
 
 Shape = TypeVar("Shape")
 
 
 @dataclass(frozen=True)
 class LogFile:
+    """A file as if it had never been compressed: its name and its bytes are the plain ones."""
+
     path: Path
+    limits: Limits = DEFAULT_LIMITS
 
     @property
     def name(self) -> str:
-        return self.path.name
+        return self.path.stem if self._codec else self.path.name
 
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
     def open(self) -> IO[bytes]:
-        return self.path.open("rb")
+        """A stream that can seek, which is why a compressed file is first unpacked."""
+        with self._named_in_errors():
+            self.limits.check_file(self.path.stat().st_size)
+            if not self._codec:
+                return self.path.open("rb")
+            with ExitStack() as on_failure:
+                unpacked = on_failure.enter_context(SpooledTemporaryFile(UNPACKED_IN_MEMORY))
+                for piece in self._unpack(MEGABYTE):
+                    unpacked.write(piece)
+                unpacked.seek(0)
+                on_failure.pop_all()
+            return unpacked
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:
@@ -37,25 +59,65 @@ class LogFile:
 
     @cached_property
     def head(self) -> bytes:
+        if self._codec:
+            with self._named_in_errors():
+                return next(self._unpack(HEAD_BYTES), b"")
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
 
     @cached_property
     def json_keys(self) -> frozenset[str]:
         """The top-level keys of a JSON document, and none for any other kind of file."""
-        if self.suffix == ".jsonl" or not self.head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        if self.suffix == ".jsonl" or not self.head.lstrip(BEFORE_JSON).startswith(b"{"):
             return frozenset()
-        return frozenset(decode_json(self.read_bytes(), dict[str, msgspec.Raw], lenient=dict))
+        return frozenset(self._decode(dict[str, msgspec.Raw], lenient=dict))
 
     def read_json(self, shape: type[Shape]) -> Shape:
-        return decode_json(self.read_bytes(), shape)
+        return self._decode(shape)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Each line that is not blank, with its number."""
-        with self.open() as stream:
-            for number, line in enumerate(stream, start=1):
+        with self.open() as stream, self._named_in_errors():
+            next_line = partial(stream.readline, self.limits.line_bytes + 1)
+            for number, line in enumerate(iter(next_line, b""), start=1):
+                self.limits.check_line(number, len(line))
                 if not line.isspace():
+                    self.limits.check_nesting(line)
                     yield number, line
+
+    @property
+    def _codec(self) -> str | None:
+        return CODECS.get(self.path.suffix.lower())
+
+    def _decode(self, shape: type[Shape], lenient: type[Any] | None = None) -> Shape:
+        with self._named_in_errors():
+            document = self.read_bytes()
+            self.limits.check_nesting(document)
+            return decode_json(document, shape, lenient)
+
+    def _unpack(self, piece_bytes: int) -> Iterator[bytes]:
+        # Unlike zstandard's own reader, Arrow's notices a stream that was cut short.
+        import pyarrow
+
+        n_unpacked = 0
+        with self.path.open("rb") as packed:
+            try:
+                stream = pyarrow.input_stream(packed, compression=self._codec)
+                while piece := stream.read(piece_bytes):
+                    n_unpacked += len(piece)
+                    self.limits.check_unpacked(n_unpacked, packed.tell())
+                    yield piece
+            except OSError as error:
+                what = f"is a damaged or unfinished {self._codec} file ({error})."
+                raise LogError(what, fix=STILL_WRITING) from None
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
+        """A log can span many files, and a refusal must say which of them is at fault."""
+        try:
+            yield
+        except LogError as error:
+            raise LogError(error.what, self.path.name, error.fix) from None
 
 
 def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = None) -> Shape:
@@ -76,8 +138,7 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
     except RecursionError:
         raise LogError("is JSON nested too deeply to be a log.") from None
     except ValueError as error:
-        fix = "If the harness is still writing it, build again once it has finished."
-        raise LogError(f"is not valid JSON: {error}.", fix=fix) from None
+        raise LogError(f"is not valid JSON: {error}.", fix=STILL_WRITING) from None
     return decoded
 
 

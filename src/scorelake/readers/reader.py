@@ -12,6 +12,8 @@ SCORE_COLUMNS = ("model", "benchmark", "score", "metric", "n", "stderr", "date")
 ITEM_COLUMNS = ("item", "attempt", "cluster", "item_date", "input", "target", "output")
 TABLE_COLUMNS = (*SCORE_COLUMNS, *ITEM_COLUMNS, *METADATA_FIELDS)
 """The columns that have a meaning in a score table."""
+RECORD_SUFFIXES = (".parquet", ".jsonl")
+"""Harnesses write these too, so only their columns tell whether they are score tables."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,10 @@ class TableOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     benchmarks: Mapping[str, str] = field(default_factory=dict)
     date_order: Literal["day_first", "month_first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
     supplied: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -2,16 +2,19 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from scorelake.errors import LogError
+from scorelake.lake.ingest.refusals import Refusal, reading_conditions, refusal_for
 from scorelake.lake.ingest.scan import Stamp
 from scorelake.lake.ingest.workers import Progress, map_batches
 from scorelake.lake.store import Store
 from scorelake.readers import registry
-from scorelake.readers.files import LogFile
+from scorelake.readers.files import STILL_WRITING, LogFile
+from scorelake.readers.limits import Limits
 
 CACHE = "identities.json"
 DATA_SUFFIXES = (".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".parquet")
@@ -22,63 +25,68 @@ class Identity:
     stamp: Stamp
     sha256: str | None
     reader: str | None = None
-    refusal: str | None = None
+    refusal: Refusal | None = None
     """Why a file that looks like results has no reader."""
     is_side_file: bool = False
+
+    @property
+    def is_lasting(self) -> bool:
+        return self.refusal is None or self.refusal.is_lasting
 
 
 @dataclass(frozen=True)
 class _Cache:
-    code_version: str
+    conditions: str
     identities: dict[str, Identity]
 
 
 def identify_files(
-    store: Store, files: dict[Path, Stamp], code_version: str, progress: Progress
+    store: Store, files: dict[Path, Stamp], limits: Limits, progress: Progress
 ) -> dict[Path, Identity]:
-    remembered = _remembered(store, code_version)
+    conditions = reading_conditions(limits)
+    remembered = _remembered(store, conditions)
     known = {
         path: identity
         for path, stamp in files.items()
-        if (identity := remembered.get(str(path))) and identity.stamp == stamp and identity.sha256
+        if (identity := remembered.get(str(path))) and identity.stamp == stamp
     }
     jobs = [((path, stamp), stamp.n_bytes) for path, stamp in files.items() if path not in known]
-    for batch in map_batches(_identify_batch, jobs, "Checking", progress):
+    for batch in map_batches(partial(_identify_batch, limits), jobs, "Checking", progress):
         known.update(batch)
     if jobs:
-        cache = _Cache(code_version, remembered | {str(path): known[path] for path in files})
+        lasting = {str(path): each for path, each in known.items() if each.is_lasting}
+        cache = _Cache(conditions, remembered | lasting)
         store.write_local(CACHE, msgspec.json.encode(cache))
     return {path: known[path] for path in files}
 
 
-def _remembered(store: Store, code_version: str) -> dict[str, Identity]:
+def _remembered(store: Store, conditions: str) -> dict[str, Identity]:
     try:
         cache = msgspec.json.decode((store.local / CACHE).read_bytes(), type=_Cache)
     except (FileNotFoundError, msgspec.DecodeError):
         return {}
-    return cache.identities if cache.code_version == code_version else {}
+    return cache.identities if cache.conditions == conditions else {}
 
 
-def _identify_batch(files: list[tuple[Path, Stamp]]) -> dict[Path, Identity]:
-    return {path: _identify(LogFile(path), stamp) for path, stamp in files}
+def _identify_batch(limits: Limits, files: list[tuple[Path, Stamp]]) -> dict[Path, Identity]:
+    return {path: _identify(LogFile(path, limits), stamp) for path, stamp in files}
 
 
 def _identify(file: LogFile, stamp: Stamp) -> Identity:
+    is_data = file.suffix in DATA_SUFFIXES
+    sha256 = None
     try:
+        file.limits.check_file(stamp.n_bytes)
         with file.path.open("rb") as stream:
             sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        return Identity(stamp, None, refusal=f"cannot be opened: {error.strerror}.")
-    is_data = file.suffix in DATA_SUFFIXES
-    if stamp.n_bytes == 0:
-        return Identity(stamp, sha256, refusal="is empty." if is_data else None)
-    try:
-        reader = registry.reader_for(file)
+        reader = registry.reader_for(file) if file.head else None
         if reader:
             return Identity(stamp, sha256, reader=reader.name)
         if registry.is_side_file(file):
             return Identity(stamp, sha256, is_side_file=True)
-        refusal = registry.explain_stray(file) or "is in no format that scorelake reads."
-    except LogError as error:
-        refusal = error.as_sentences()
-    return Identity(stamp, sha256, refusal=refusal if is_data else None)
+        if not file.head:
+            raise LogError("is empty.", fix=STILL_WRITING)
+        raise LogError(registry.explain_stray(file) or "is in no format that scorelake reads.")
+    except Exception as error:  # one strange file must not hold back all the others
+        refusal = refusal_for(error, file, "a reader that was looking at it")
+    return Identity(stamp, sha256, refusal=refusal if is_data or not refusal.is_lasting else None)

@@ -7,22 +7,23 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from scorelake.lake.code_version import code_version
 from scorelake.lake.draft import Draft
 from scorelake.lake.ingest import ledger
 from scorelake.lake.ingest.identify import Identity, identify_files
 from scorelake.lake.ingest.ledger import SourceFile
 from scorelake.lake.ingest.read import ReadJob, read_batch
+from scorelake.lake.ingest.refusals import KnownRefusals
 from scorelake.lake.ingest.scan import Sources, Stamp, stamp_of
 from scorelake.lake.ingest.workers import Progress, map_batches
-from scorelake.lake.settings import Source
+from scorelake.lake.settings import Settings, Source
 from scorelake.readers.configs import redact
 from scorelake.readers.files import Listing, LogFile
-from scorelake.readers.reader import Log, TableOptions
+from scorelake.readers.reader import RECORD_SUFFIXES, Log, TableOptions
 from scorelake.readers.registry import readers
 from scorelake.schemas import Finding, Severity, fingerprint
 
 REFUSED = "refused_file"
+TABLE_READER = "table"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class FoundLog:
     entry: SourceFile
     job: ReadJob
     n_bytes: int
+
+    @property
+    def refusal_key(self) -> str:
+        """The path takes part, since a wrong name can be what is wrong with a file."""
+        return fingerprint(self.entry.source_path, self.entry.reading_id)
 
 
 @dataclass(frozen=True)
@@ -42,31 +48,40 @@ class Intake:
 def ingest(
     draft: Draft, sources: Sources, files: dict[Path, Stamp], progress: Progress = lambda _: None
 ) -> Intake:
-    identities = identify_files(draft.store, files, code_version(), progress)
+    settings = draft.tables.settings
+    identities = identify_files(draft.store, files, settings.limits, progress)
     companions = _companions(identities)
     parts = {part for paths in companions.values() for part in paths}
     unlisted = {path: stamp for path in parts - files.keys() if (stamp := stamp_of(path))}
-    identities |= identify_files(draft.store, unlisted, code_version(), progress)
-    cluster_keys = draft.tables.settings.cluster_keys()
+    identities |= identify_files(draft.store, unlisted, settings.limits, progress)
+    for path in files:
+        if path not in parts and _is_declared_table(path, identities[path], sources):
+            identities[path] = replace(identities[path], reader=TABLE_READER, refusal=None)
+            companions[path] = []
     logs = {
-        path: _found_log(path, paths, identities, sources, cluster_keys, draft.number)
+        path: _found_log(path, paths, identities, sources, settings, draft.number)
         for path, paths in companions.items()
         if path not in parts
     }
 
     before = draft.tables.fetch(SourceFile, "source_files")
-    jobs = _unread(list(logs.values()), before)
-    refusals: dict[str, str] = {}
+    known = KnownRefusals(draft.store, settings.limits)
+    keys = {log.job.reading_id: log.refusal_key for log in logs.values()}
+    refusals = {reading: refusal for reading, key in keys.items() if (refusal := known.get(key))}
+    jobs = _unread([log for log in logs.values() if log.job.reading_id not in refusals], before)
     for batch in map_batches(partial(read_batch, draft.store), jobs, "Reading", progress):
         refusals |= batch.refusals
         for table, objects in batch.objects.items():
             draft.append(table, objects)
+    known.keep({keys[reading]: refusal for reading, refusal in refusals.items()})
 
     taken = {path: log for path, log in logs.items() if log.job.reading_id not in refusals}
     after = ledger.updated(before, [log.entry for log in taken.values()], draft.number)
     draft.put("source_files", [_with_fresh_settings(entry, sources) for entry in after])
 
-    reasons = {path: refusals[logs[path].job.reading_id] for path in logs.keys() - taken.keys()}
+    reasons = {
+        path: refusals[logs[path].job.reading_id].reason for path in logs.keys() - taken.keys()
+    }
     loose = {path: identities[path] for path in identities.keys() - parts - logs.keys()}
     draft.findings += _file_findings(sources, reasons, loose)
     draft.findings += _standing_refusals(draft, sources, identities)
@@ -75,7 +90,8 @@ def ingest(
         path: current.get(log.entry.source_path, log.entry).reading_id
         for path, log in taken.items()
     }
-    return Intake(n_read=len(jobs) - len(refusals), reading_ids=reading_ids)
+    n_read = sum(job.reading_id not in refusals for job, _ in jobs)
+    return Intake(n_read=n_read, reading_ids=reading_ids)
 
 
 def _companions(identities: dict[Path, Identity]) -> dict[Path, list[Path]]:
@@ -87,15 +103,25 @@ def _companions(identities: dict[Path, Identity]) -> dict[Path, list[Path]]:
     }
 
 
+def _is_declared_table(path: Path, identity: Identity, sources: Sources) -> bool:
+    """Where the settings name a table's columns, its own names need not be ones that are known."""
+    source = sources.holding(path)
+    if source is None or identity.refusal is None or identity.sha256 is None:
+        return False
+    is_described = source.columns or source.benchmarks or "model" in source.supplied
+    return bool(is_described) and LogFile(path).suffix in RECORD_SUFFIXES
+
+
 def _found_log(
     path: Path,
     companions: list[Path],
     identities: dict[Path, Identity],
     sources: Sources,
-    cluster_keys: dict[str, str],
+    settings: Settings,
     snapshot_number: int,
 ) -> FoundLog:
     identity = identities[path]
+    cluster_keys = settings.cluster_keys()
     reader = readers()[str(identity.reader)]
     source = sources.holding(path) or Source(str(path))
     options = _table_options(source) if reader.uses_table_options else TableOptions()
@@ -117,7 +143,8 @@ def _found_log(
         snapshot_number=snapshot_number,
         read_at=datetime.now(UTC).replace(tzinfo=None),
     )
-    log = Log(LogFile(path), [LogFile(part) for part in parts], options, cluster_keys)
+    others = [LogFile(part, settings.limits) for part in parts]
+    log = Log(LogFile(path, settings.limits), others, options, cluster_keys)
     n_bytes = sum(each.stamp.n_bytes for each in (identity, *parts.values()))
     return FoundLog(entry, ReadJob(entry.reading_id, reader.name, log), n_bytes)
 
@@ -128,6 +155,10 @@ def _table_options(source: Source) -> TableOptions:
         columns=source.columns,
         benchmarks=source.benchmarks,
         date_order=source.date_order,
+        decimal=source.decimal,
+        separator=source.separator,
+        encoding=source.encoding,
+        sheet=source.sheet,
         supplied=source.supplied,
     )
 
@@ -168,7 +199,7 @@ def _file_findings(
         add(REFUSED, Severity.ERROR, sources.project.show(path), reason)
     for path, identity in loose.items():
         if identity.refusal:
-            add(REFUSED, Severity.ERROR, sources.project.show(path), identity.refusal)
+            add(REFUSED, Severity.ERROR, sources.project.show(path), identity.refusal.reason)
         elif not identity.is_side_file:
             add("ignored_file", Severity.INFO, sources.project.show(path), "is not a log.")
     for source in sources.missing():

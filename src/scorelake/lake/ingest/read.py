@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import msgspec
 import polars as pl
 
 from scorelake.errors import LogError
 from scorelake.lake.frames import frame_of, schema_of, store_frame
+from scorelake.lake.ingest.refusals import Refusal, refusal_for
 from scorelake.lake.snapshots import StoredObject
 from scorelake.lake.store import Store
 from scorelake.readers.configs import redact
@@ -29,7 +31,7 @@ class ReadJob:
 @dataclass
 class Batch:
     objects: dict[str, list[StoredObject]] = field(default_factory=dict)
-    refusals: dict[str, str] = field(default_factory=dict)
+    refusals: dict[str, Refusal] = field(default_factory=dict)
     """By reading id, why a log could not be read."""
 
 
@@ -65,14 +67,9 @@ def read_batch(store: Store, jobs: list[ReadJob]) -> Batch:
     for job in jobs:
         try:
             records = _read(job)
-        except LogError as error:
-            batch.refusals[job.reading_id] = redact(error.as_sentences())
-            continue
         except Exception as error:  # one strange file must not hold back all the others
-            batch.refusals[job.reading_id] = (
-                f"stopped the {job.reader} reader with {type(error).__name__}. "
-                "If the file is sound, please report this as a fault."
-            )
+            culprit = f"the {job.reader} reader"
+            batch.refusals[job.reading_id] = refusal_for(error, job.log.file, culprit)
             continue
         pending.runs += records.runs
         pending.findings += records.findings
@@ -124,7 +121,9 @@ def _cleaned(value: object) -> object:
         case str():
             return _as_stored(value)
         case dict():
-            return {key: _cleaned(each) for key, each in value.items() if each is not None}
+            return {
+                _as_stored(key): _cleaned(each) for key, each in value.items() if each is not None
+            }
         case list() | tuple():
             return [_cleaned(each) for each in value]
         case _:
@@ -135,11 +134,21 @@ def _as_stored(text: str) -> str:
     return redact(text).encode("utf-8", "replace").decode()
 
 
+@lru_cache(maxsize=100_000)
+def _stored_id(item_id: str) -> str:
+    """Ids that differ only in what is hidden, such as a URL's query, must stay different."""
+    stored = _as_stored(item_id)
+    return stored if stored == item_id else f"{stored} {hash_text(item_id)}"
+
+
 def _attempt_frame(reading_id: str, run: LoggedRun) -> pl.DataFrame:
     schema = schema_of("logged_attempts")
     columns: dict[str, Sequence[object]] = dict(
         zip(Attempt._fields, zip(*run.attempts, strict=True), strict=True)
     )
+    metrics = {name: _as_stored(name) for name in {attempt.metric for attempt in run.attempts}}
+    columns["metric"] = [metrics[attempt.metric] for attempt in run.attempts]
+    columns["item_id"] = [_stored_id(attempt.item_id) for attempt in run.attempts]
     frame = pl.DataFrame(columns, {name: schema[name] for name in columns})
     keyed = frame.with_columns(reading_id=pl.lit(reading_id), run_id=pl.lit(run.run_id))
     return keyed.select(schema.names())

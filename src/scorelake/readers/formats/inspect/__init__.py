@@ -33,7 +33,7 @@ def read(log: Log) -> Iterator[LoggedRun]:
         yield _run(log, document, document.samples or [])
         return
     with log.file.open() as stream:
-        archive = Archive(stream)
+        archive = Archive(stream, log.file.limits)
         header_name = next((name for name in HEADERS if name in archive.entries), None)
         if header_name is None:
             raise LogError("is a zip archive without the header of an Inspect log.")
