@@ -8,7 +8,12 @@ from pathlib import Path
 from scorelake.api.recipes import TEMPLATES, recipes_for
 from scorelake.lake.project import DEFAULT_SOURCE, INDEX_FOLDER, SETTINGS_FILE
 
-PROJECT_FILES = {SETTINGS_FILE: "scorelake.yaml", "dvc.yaml": "dvc.yaml", ".gitignore": "gitignore"}
+# Under their own names, DVC and git would act on the templates in a checkout.
+PROJECT_FILES = {
+    SETTINGS_FILE: "scorelake.yaml",
+    "dvc.yaml": "dvc-stages.yaml",
+    ".gitignore": "gitignore",
+}
 
 
 @dataclass

@@ -94,7 +94,7 @@ def explain(
     values = {model: each.value for model, each in board.values.items()}
     causes = diagnose(case)
     return Explanation(
-        summary=_summary(case, causes),
+        summary=_summary(case, causes, categories, is_a_trailing=trailer == a),
         index_name=board.definition.name,
         index_version=board.definition.version,
         model_a=a,
@@ -210,7 +210,15 @@ def _n_won(gap: Gap) -> int:
     return sum(each.value > TIE_TOLERANCE for each in gap.differences.values())
 
 
-def _summary(case: Case, causes: list[Cause]) -> str:
+def _shift(part: GapPart, is_a_trailing: bool) -> float:
+    """What a part did to the trailing model's gap between the two views."""
+    shift = part.contribution - (part.other_contribution or 0.0)
+    return shift if is_a_trailing else -shift
+
+
+def _summary(
+    case: Case, causes: list[Cause], categories: list[GapPart], is_a_trailing: bool
+) -> str:
     gap, label = case.gap, case.board.label
     if abs(gap.total.value) <= TIE_TOLERANCE:
         return f"{case.trailer} and {case.leader} are level on {label}."
@@ -218,6 +226,10 @@ def _summary(case: Case, causes: list[Cause]) -> str:
     n_won, n_all = _n_won(gap), len(gap.weights)
     wins = f" although it wins {n_won} of {count(n_all, 'component')}" if 2 * n_won > n_all else ""
     cost = amount(-gap.contribution(heaviest).value, True)
+    if case.other_board and case.other_gap.total.value > 0:
+        moved = min(categories, key=lambda part: _shift(part, is_a_trailing))
+        shift = amount(_shift(moved, is_a_trailing), True, signed=True)
+        cost += f". It led on {case.other_label}, and {moved.name} moved the gap most, by {shift}"
     supported = [each.cause.replace("_", " ") for each in causes if each.verdict == "supported"]
     ending = f" Causes that the evidence supports: {listing(supported)}." if supported else ""
     return (

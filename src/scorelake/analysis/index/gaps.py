@@ -69,7 +69,8 @@ def index_gap_variances(evidence: Evidence, board: Board, models: Sequence[str])
             saving = np.add.outer(alone, alone) - leaf_gap_variances(evidence, column, names)
             variances[np.ix_(whole, whole)] -= weight**2 * saving
             evidence.forget_items()
-    return variances
+    np.fill_diagonal(variances, 0.0)
+    return np.maximum(variances, 0.0, out=variances)
 
 
 def leaf_gap_variances(evidence: Evidence, column: Column, models: Sequence[str]) -> Floats:

@@ -2,10 +2,10 @@
 
 sources:
   - path: logs  # formats are recognised by content
-# - path: boards/june.csv
-#   scale: percent                              # the table's scores run from 0 to 100
-#   columns: {item: example_id, score: pass1}   # where its columns have other names
-#   set: {benchmark_version: "2025-06", harness: livebench}   # what the file does not say
+  # - path: boards/june.csv
+  #   scale: percent                              # the table's scores run from 0 to 100
+  #   columns: {item: example_id, score: pass1}   # where its columns have other names
+  #   set: {benchmark_version: "2025-06", harness: livebench}   # what the file does not say
 
 # models:
 #   acme-2:

@@ -1,0 +1,77 @@
+import subprocess
+import sys
+
+import pytest
+from pytest import approx
+
+NEW, OLD, RIVAL = "sim/aurora-2", "sim/aurora-1", "sim/borealis-1"
+
+
+@pytest.fixture(scope="module")
+def demo(new_project):
+    project = new_project()
+    project.output = project.says("demo", ".")
+    return project
+
+
+def test_the_demo_tells_its_story(demo):
+    assert (
+        f"{NEW} trails {RIVAL} by 3.24 points on company@2 although it wins 5 of 6" in demo.output
+    )
+    steps = {row["benchmark"]: row["is_declared"] for row in demo.json("drift")}
+    assert steps == {"contract_review": True, "science_quiz": False}
+    assert "sim/dune-1 on helpfulness" in demo.output
+    assert "Nothing new" in demo.says("demo", ".")
+
+
+def test_the_demo_refuses_a_folder_that_holds_other_work(project):
+    project.write("notes.txt", "mine")
+    assert "holds other files" in project.says("demo", ".", exit_code=2)
+
+
+def test_an_index_carries_its_components_split(demo):
+    total, *components = demo.json("compare", OLD, NEW, "--index", "company", "--old-version", "1")
+    weights = {
+        row["benchmark"]: row["weight"] for row in demo.json("index", "company", "--model", NEW)
+    }
+    slopes = {"science_quiz": 1 / 0.75}
+    carried = sum(
+        weights[r["benchmark"]] * slopes.get(r["benchmark"], 1) * r["model_effect"]
+        for r in components
+    )
+    assert (total["model_effect"], total["verdict"]) == (approx(carried), "better")
+    assert total["delta"] < 0
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["drop view scores", "copy scores to 'x.csv'", "explain analyze copy scores to 'x.csv'"],
+)
+def test_sql_is_read_only(demo, query):
+    assert "read-only" in demo.says("sql", query, exit_code=2)
+    assert not (demo.root / "x.csv").exists()
+
+
+def test_reading_commands_load_no_heavy_package(demo):
+    logs = sorted(demo.logs.glob("inspect/contract_review-v1_aurora*"))
+    commands = [
+        ["sql", "from scores"],
+        ["check"],
+        ["drift", "--items"],
+        ["index"],
+        ["inversions"],
+        ["compare", OLD, NEW],
+        ["explain", NEW, RIVAL],
+        ["compare", *map(str, logs)],
+    ]
+    script = f"""
+import sys
+from scorelake.cli import main
+for command in {commands!r}:
+    main(command, standalone_mode=False)
+sys.exit(", ".join({{"dagster", "great_expectations", "pandas", "dvc"}} & sys.modules.keys()) or 0)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=demo.root, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,135 @@
+"""Real lm-eval and Inspect logs, against the values that the harnesses themselves wrote."""
+
+import csv
+import math
+
+import pytest
+from pytest import approx
+
+from scorelake.readers.files import LogFile
+from scorelake.readers.reader import Log
+from scorelake.readers.registry import reader_for
+
+
+@pytest.fixture(scope="module")
+def lake(corpus, new_project):
+    project = new_project()
+    project.run("build", corpus / "logs/lm-eval", corpus / "logs/inspect")
+    return project
+
+
+@pytest.fixture(scope="module")
+def expected(corpus, lake):
+    """Each finite score of EXPECTED.csv, with the row of `scores` that should hold it."""
+    scores = {(row["run_id"], row["metric"]): row for row in lake.rows("from scores")}
+    run_ids, pairs = {}, []
+    with (corpus / "logs/EXPECTED.csv").open() as file:
+        for row in csv.DictReader(file):
+            is_score = math.isfinite(float(row["reported_score"] or "nan"))
+            is_ours = row["format"] in ("lm-eval", "inspect")
+            if not (is_score and is_ours) or row["metric"].endswith("/std"):
+                continue
+            if row["path"] not in run_ids:  # a run that stands in two files is stored once
+                log = LogFile(corpus / "logs" / row["path"])
+                runs = reader_for(log).read(Log(log))
+                run_ids[row["path"]] = {run.benchmark: run.run_id for run in runs}
+            is_plain = row["filter"] in ("", "none", "mean")
+            metric = row["metric"] if is_plain else f"{row['metric']},{row['filter']}"
+            pairs.append((row, scores[run_ids[row["path"]][row["benchmark"]], metric]))
+    return pairs
+
+
+def test_every_reported_score_is_kept(expected):
+    assert len(expected) > 400
+    for row, score in expected:
+        assert score["reported_value"] == approx(float(row["reported_score"]), abs=1e-12), row
+        assert score["model"] == row["model"]
+
+
+def test_whole_runs_without_failures_are_recomputed_to_the_reported_score(expected):
+    for row, score in expected:
+        if not score["n_failed"]:
+            assert score["value"] == approx(float(row["reported_score"]), abs=1e-6), row
+    recomputed = [pair for pair in expected if pair[1]["basis"] == "items"]
+    assert len(recomputed) > 70
+
+
+def test_standard_errors_from_items_are_those_of_the_harness(expected):
+    checked = 0
+    for row, score in expected:
+        is_comparable = score["basis"] == "items" and not score["n_failed"] and score["se"]
+        if is_comparable and row["reported_stderr"] and row["benchmark"] != "toy_arith":
+            assert score["se"] == approx(float(row["reported_stderr"]), abs=1e-6), row
+            checked += 1
+    assert checked > 40
+
+
+def test_each_shortened_sample_file_is_a_finding(lake, expected):
+    short = {
+        score["run_id"]
+        for row, score in expected
+        if row["n_items"] and 0 < int(row["items_present"] or 0) < int(row["n_items"])
+        if row["format"] == "lm-eval"
+    }
+    assert len(short) >= 3
+    assert short <= {finding["run_id"] for finding in lake.findings("missing_items")}
+    assert len(lake.findings("missing_items")) == 9
+
+
+def test_no_file_is_refused_and_no_score_disagrees_with_its_items(lake):
+    assert lake.findings("refused_file") == []
+    assert lake.findings("score_mismatch") == []
+
+
+def test_errored_and_killed_logs_keep_their_attempts_and_get_no_score(lake):
+    found = lake.rows(
+        """
+        select benchmark, status, count(*) as n_attempts from runs join attempts using (run_id)
+        where benchmark in ('toy_error', 'toy_killed') group by all order by 1
+        """
+    )
+    assert [tuple(row.values()) for row in found] == [
+        ("toy_error", "error", 6),
+        ("toy_killed", "killed", 4),
+    ]
+    assert lake.rows("from scores where benchmark in ('toy_error', 'toy_killed')") == []
+
+
+def test_four_models_on_the_thai_tasks_share_one_revision_per_task(lake):
+    counts = lake.rows(
+        """
+        select count(distinct revision_id) as revisions, count(distinct model) as models from runs
+        where source_path like '%thai-commonsense%' group by benchmark
+        """
+    )
+    assert counts == [{"revisions": 1, "models": 4}] * 10
+
+
+def test_the_only_undeclared_drift_is_in_the_task_whose_scorer_was_swapped(lake):
+    assert set(lake.column("select benchmark from drift where not is_declared")) == {
+        "dns_conflict_eval"
+    }
+    assert lake.rows("from drift_alerts where is_undeclared") == []
+
+
+def test_the_broken_gemma_run_stands_out_and_is_not_averaged_in(lake):
+    (alert,) = lake.rows("from drift_alerts where benchmark = 'mmlu'")
+    assert (alert["kind"], alert["scores"]) == ("unstable_repeat", "23.29 and 68.58")
+    assert "add_bos_token" in alert["message"]
+    assert "23.29" in lake.says("drift", "mmlu")
+    counted = lake.row(
+        """
+        select value, n_runs from model_scores
+        where model = 'google/gemma-2-9b' and benchmark = 'mmlu' and is_chosen
+            and benchmark_version is null
+        """
+    )
+    assert counted == {"value": approx(0.6858, abs=5e-5), "n_runs": 2}
+    pooled_with_it = lake.column(
+        """
+        select max(n_runs) from model_scores
+        where list_contains(source_paths, $path)
+        """,
+        path=alert["source_path"],
+    )
+    assert pooled_with_it in ([None], [1])

@@ -1,0 +1,123 @@
+import shutil
+
+import duckdb
+import pytest
+
+from scorelake.demo import run_from_scores, write_lm_eval_log
+from scorelake.lake.project import Project
+
+
+def lake_files(project):
+    lake = project.root / "lake"
+    return sorted(
+        path.name for folder in ("objects", "snapshots") for path in (lake / folder).iterdir()
+    )
+
+
+def test_building_twice_or_with_a_copy_adds_nothing(project):
+    log = project.log("a", [1, 0, 1])
+    assert "1 new run from 1 log" in project.says("build")
+    before = lake_files(project)
+    assert "Nothing new" in project.says("build")
+    shutil.copy(log, project.logs / "0-copy.eval")
+    assert "Nothing new" in project.says("build")
+    assert lake_files(project) == before
+
+
+def test_a_corrupt_file_is_named_and_the_rest_is_published(project):
+    torn = project.log("torn", [1, 1], model="sim/other")
+    whole = torn.read_bytes()
+    torn.write_bytes(whole[:300])
+    project.log("good", [1, 0])
+    assert "logs/torn.eval" in project.run("build", "--strict", exit_code=1).stderr
+    assert project.column("select model from runs") == ["sim/model"]
+    torn.write_bytes(whole)
+    assert "1 new run from 1 log" in project.says("build", "--strict")
+    assert project.findings("refused_file") == []
+
+
+def test_deleting_moving_or_breaking_a_log_loses_no_run(project):
+    deleted, moved, broken = (project.log(name, [1, 0], model=name) for name in "abc")
+    project.build()
+    deleted.unlink()
+    moved.rename(project.logs / "moved.eval")
+    broken.write_text("half a file")
+    paths = project.build().column("select source_path from scores order by model")
+    assert paths == ["logs/a.eval", "logs/moved.eval", "logs/c.eval"]
+    assert project.column("select count(*) from attempts") == [6]
+
+
+def test_overwriting_supersedes_and_is_reported_as_restated(project):
+    project.write("logs/board.csv", "model,quiz\na,0.5\nb,0.6\n")
+    project.build()
+    project.write("logs/board.csv", "model,quiz\na,0.7\nb,0.6\n")
+    assert project.build().column("select value from scores order by model") == [0.7, 0.6]
+    assert project.column("select count(*) from logged_runs") == [4]
+    project.write("logs/other.csv", "model,exam\na,0.1\n")
+    restated = project.build().row("select model, old_value, new_value from restatements")
+    assert restated == {"model": "a", "old_value": 0.5, "new_value": 0.7}
+
+
+def test_changing_a_scale_reads_the_table_again_and_restates_nothing(project):
+    project.write("logs/board.csv", "model,quiz\na,71.5\n")
+    assert project.build().row("select value, normalised from scores") == {
+        "value": 71.5,
+        "normalised": None,
+    }
+    assert "`scale: percent`" in project.findings("unknown_scale")[0]["message"]
+    project.settings(sources=[{"path": "logs", "scale": "percent"}])
+    assert project.build().column("select value from scores") == [pytest.approx(0.715)]
+    assert project.rows("from restatements") == []
+
+
+def test_samples_that_arrive_late_are_read_and_outlive_their_file(project, tmp_path):
+    results = write_lm_eval_log(tmp_path / "staging", run_from_scores([1, 0, 1, 1]))
+    (samples,) = results.parent.glob("samples_*")
+    shutil.copy(results, project.logs)
+    assert project.build().column("select basis from scores") == ["aggregate"]
+    shutil.copy(samples, project.logs)
+    assert project.build().column("select basis from scores") == ["items"]
+    (project.logs / samples.name).unlink()
+    assert project.build().column("select basis from scores") == ["items"]
+    assert project.column("select count(*) from attempts") == [4]
+
+
+def test_the_pool_gives_the_same_tables_as_one_process(new_project, monkeypatch):
+    tables = []
+    for threshold in (10**12, 0):
+        monkeypatch.setattr("scorelake.lake.ingest.workers.BYTES_WORTH_A_POOL", threshold)
+        project = new_project()
+        for number in range(5):
+            project.log(f"log{number}", [1, 0, number % 2], model=f"m{number}")
+        project.build()
+        tables.append(
+            [project.rows(f"from {name} order by all") for name in ("scores", "attempts")]
+        )
+    assert tables[0] == tables[1] and len(tables[0][1]) == 15
+
+
+def test_item_text_is_not_stored(project):
+    project.log("a", [1, 0])
+    project.build()
+    for path in Project.at(project.root).store.objects.iterdir():
+        assert "What is 0 + 0" not in str(duckdb.sql(f"from '{path}'").fetchall())
+
+
+def test_the_database_file_stands_alone_and_documents_its_columns(project, tmp_path):
+    project.log("a", [1, 0, 1])
+    copy = shutil.copy(project.build().root / "lake/scorelake.duckdb", tmp_path)
+    shutil.rmtree(project.root)
+    with duckdb.connect(copy, read_only=True) as db:
+        assert db.sql("select count(*) from attempts join scores using (run_id)").fetchall() == [
+            (3,)
+        ]
+        undocumented = "from duckdb_columns() where not internal and comment is null"
+        assert db.sql(undocumented).fetchall() == []
+        ((tags,),) = db.sql("select tags from duckdb_databases() where not internal").fetchall()
+        assert tags["storage_version"].startswith("v1.0.0")
+
+
+def test_an_empty_folder_is_a_project(project):
+    project.logs.rmdir()
+    assert "No results were found" in project.says("build")
+    assert project.json("check") == project.json("drift") == []

@@ -1,0 +1,73 @@
+import dagster as dg
+import pytest
+
+from scorelake.demo import make_items
+from scorelake.errors import ContractError, LakeError
+from scorelake.pipelines import definitions_for
+from scorelake.schemas import contract, table_names
+
+
+def run_job(project, selection=None, **options):
+    definitions = definitions_for(project.root)
+    if selection:
+        job = dg.define_asset_job("selected", selection=selection)
+        definitions = dg.Definitions.merge(definitions, dg.Definitions(jobs=[job]))
+    return definitions.resolve_job_def(
+        "selected" if selection else "build_lake"
+    ).execute_in_process(**options)
+
+
+def check_results(result):
+    return {
+        (each.asset_key.to_user_string(), each.check_name): each
+        for each in result.get_asset_check_evaluations()
+    }
+
+
+def test_every_public_table_is_an_asset_with_documented_columns(tmp_path):
+    definitions = definitions_for(tmp_path)
+    dg.Definitions.validate_loadable(definitions)
+    specs = {spec.key.to_user_string(): spec for spec in definitions.resolve_all_asset_specs()}
+    public = {table for table in table_names() if not contract(table).is_internal}
+    assert public | {"snapshot"} <= specs.keys()
+    for table in public:
+        columns = specs[table].metadata["dagster/column_schema"].columns
+        assert [each.name for each in columns if each.description] == list(contract(table).columns)
+
+
+def test_checks_report_undeclared_drift_and_gaps_as_warnings_and_still_publish(project):
+    project.log("old", [1, 0, 1])
+    project.log("new", [1, 0, 1], make_items(3, start=1))
+    project.write("logs/bare.csv", "model,exam\na,0.5\n")
+    result = run_job(project)
+    checks = check_results(result)
+    failed = {key for key, each in checks.items() if not each.passed}
+    assert failed == {("drift", "drift_is_declared"), ("completeness", "evaluation_record")}
+    assert checks["drift", "drift_is_declared"].severity == dg.AssetCheckSeverity.WARN
+    assert checks["scores", "meets_contract"].passed
+    assert result.success and len(project.rows("from scores")) == 3
+
+    again = check_results(run_job(project))
+    assert {key for key, each in again.items() if not each.passed} == failed
+
+
+def test_a_broken_contract_fails_its_check_and_blocks_the_publish(project, monkeypatch):
+    project.log("first", [1, 0])
+    project.build().log("second", [1, 1], model="sim/second")
+    monkeypatch.setattr("scorelake.analysis.scoring.measure.ITEMS", "hearsay")
+    result = run_job(project, raise_on_error=False)
+    assert not result.success and not check_results(result)["scores", "meets_contract"].passed
+    assert project.column("select model from runs") == ["sim/model"]
+    with pytest.raises(ContractError, match="basis holds values other than"):
+        run_job(project)
+
+
+def test_a_string_selection_works_and_cannot_publish_half_a_snapshot(project):
+    project.log("a", [1, 0])
+    result = run_job(project, "+scores")
+    assert {"scores", "runs"} <= {
+        event.asset_key.to_user_string() for event in result.get_asset_materialization_events()
+    }
+    with pytest.raises(LakeError, match="not derived in this run"):
+        run_job(project, "key:source_files or key:snapshot")
+    assert list(project.root.glob("lake/snapshots/*")) == []
