@@ -1,0 +1,164 @@
+"""The item file. `is_correct` is never read: converters get it wrong for runs with epochs."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from scorelake.errors import LogError
+from scorelake.readers.files import LogFile, decode_json
+from scorelake.readers.formats.every_eval_ever.record import ItemFile, Record
+from scorelake.readers.item_checks import Count
+from scorelake.readers.values import finite
+from scorelake.schemas import Attempt, Finding, Outcome, Severity, fingerprint
+
+
+class Input(msgspec.Struct):
+    raw: Any = None
+    reference: str | list[str] | None = None
+    choices: Any = None
+
+
+class Output(msgspec.Struct):
+    raw: str | list[str] | None = None
+
+
+class Evaluation(msgspec.Struct):
+    score: float | bool | None = None
+
+
+class Usage(msgspec.Struct):
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+
+
+class Performance(msgspec.Struct):
+    latency_ms: float | None = None
+    generation_time_ms: float | None = None
+
+
+class Row(msgspec.Struct):
+    sample_id: str | int
+    evaluation: Evaluation
+    evaluation_name: str | None = None
+    evaluation_result_id: str | None = None
+    input: Input = msgspec.field(default_factory=Input)
+    output: Output | None = None
+    token_usage: Usage | None = None
+    performance: Performance | None = None
+    error: str | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class Exported(msgspec.Struct):
+    """What an exported row holds in `metadata`, in place of the item's text."""
+
+    outcome: Outcome
+    is_scored: bool
+    item_hash: str | None = None
+    input_hash: str | None = None
+    target_hash: str | None = None
+    output_hash: str | None = None
+    cluster: str | None = None
+    cost_usd: float | None = None
+
+
+@dataclass
+class Items:
+    by_result: dict[int, list[Attempt]] = field(default_factory=lambda: defaultdict(list))
+    """By the result's position in the record."""
+    findings: list[Finding] = field(default_factory=list)
+
+    def warn(self, kind: str, message: str) -> None:
+        self.findings.append(Finding(kind=kind, severity=Severity.WARNING, message=message))
+
+
+def read_items(record: Record, files: Sequence[LogFile]) -> Items:
+    items, link = Items(), record.detailed_evaluation_results
+    if link is None or not link.file_path:
+        return items
+    if not files:
+        items.warn("missing_items", "The linked item file was not found, so only totals are used.")
+        return items
+    file = files[0]
+    if not _has_checksum(file, link):
+        items.warn("checksum_mismatch", f"{file.name} does not match its record's checksum.")
+    tries: Counter[tuple[int, str]] = Counter()
+    unused = []
+    for number, line in file.lines():
+        try:
+            row = decode_json(line, Row)
+            attempt = _exported(row) if record.is_own else _attempt(row)
+        except (LogError, msgspec.ValidationError):
+            unused.append(number)
+            continue
+        position = _result_of(row, record)
+        if position is None:
+            unused.append(number)
+            continue
+        tries[position, attempt.item_id] += 1
+        items.by_result[position].append(attempt._replace(attempt=tries[position, attempt.item_id]))
+    if unused:
+        others = f" and {len(unused) - 1} more" if len(unused) > 1 else ""
+        problem = "could not be read, or tied to one result. The other lines were kept."
+        items.warn("unreadable_lines", f"{file.name}: line {unused[0]}{others} {problem}")
+    return items
+
+
+def _has_checksum(file: LogFile, link: ItemFile) -> bool:
+    if not link.checksum or link.hash_algorithm not in ("sha256", "md5"):
+        return True
+    digest = hashlib.new(link.hash_algorithm, usedforsecurity=False)
+    with file.open() as stream:
+        while chunk := stream.read(2**20):
+            digest.update(chunk)
+    return digest.hexdigest() == link.checksum.lower()
+
+
+def _result_of(row: Row, record: Record) -> int | None:
+    results = record.evaluation_results
+    if len(results) == 1 and not (row.evaluation_result_id and results[0].evaluation_result_id):
+        return 0
+    key = "evaluation_result_id" if row.evaluation_result_id else "evaluation_name"
+    fits = [at for at, result in enumerate(results) if getattr(result, key) == getattr(row, key)]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _attempt(row: Row) -> Attempt:
+    value = finite(row.evaluation.score)
+    outcome = Outcome.SCORED if value is not None else Outcome.UNPARSED
+    if row.error:
+        # The schema demands a number, so a failed attempt is written as 0.
+        outcome, value = Outcome.ERROR, value or None
+    target = (_as_list(row.input.reference), row.input.choices or [])
+    output = _as_list(row.output.raw) if row.output else []
+    usage, times = row.token_usage or Usage(), row.performance or Performance()
+    milliseconds = [finite(times.latency_ms), finite(times.generation_time_ms)]
+    return Attempt(
+        item_id=str(row.sample_id),
+        metric="",
+        value=value,
+        outcome=outcome,
+        item_hash=fingerprint(row.input.raw, target) if row.input.raw else None,
+        input_hash=fingerprint(row.input.raw) if row.input.raw else None,
+        target_hash=fingerprint(target) if any(target) else None,
+        output_hash=fingerprint(output) if output else None,
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        # Some converters write a latency that leaves the generation out.
+        seconds=max((each / 1000 for each in milliseconds if each is not None), default=None),
+    )
+
+
+def _exported(row: Row) -> Attempt:
+    kept = msgspec.structs.asdict(msgspec.convert(row.metadata, Exported, strict=False))
+    value = finite(row.evaluation.score) if kept.pop("is_scored") else None
+    return _attempt(row)._replace(value=value, **kept)
+
+
+def _as_list(text: str | list[str] | None) -> list[str]:
+    """One string until 0.2.0, and a list since."""
+    return [text] if isinstance(text, str) else text or []

@@ -1,0 +1,97 @@
+"""`run_spec.json`: what was run, and how."""
+
+from typing import Any
+
+import msgspec
+
+from scorelake.readers.configs import describe, describe_call, text_or_none
+from scorelake.readers.item_checks import Count
+from scorelake.schemas import Metadata
+
+NOT_OF_THE_BENCHMARK = (
+    "model",
+    "model_deployment",
+    "groups",
+    "max_eval_instances",
+    "max_train_instances",
+    "num_train_trials",
+    "temperature",
+)
+NOT_IN_FORMAT = (
+    "model_version",
+    "benchmark_version",
+    "task_category",
+    "public_share",
+    "tool_rules",
+    "max_input_length",
+    "max_execution_time",
+    "failure_handling",
+    "scorer_version",
+    "seed",
+    "harness_version",
+    "context_strategy",
+)
+
+
+class ClassSpec(msgspec.Struct):
+    class_name: str
+    args: dict[str, Any] = {}
+
+    def described(self) -> str:
+        return describe_call(self.class_name.rpartition(".")[2], self.args)
+
+
+class Adapter(msgspec.Struct):
+    method: str = ""
+    model: str | None = None
+    model_deployment: str | None = None
+    global_prefix: str = ""
+    global_suffix: str = ""
+    instructions: str = ""
+    input_prefix: str = ""
+    input_suffix: str = ""
+    output_prefix: str = ""
+    output_suffix: str = ""
+    max_train_instances: int | None = None
+    num_train_trials: Count | None = None
+    num_outputs: int | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    stop_sequences: list[str] = []
+
+    def pick(self, *names: str) -> dict[str, object]:
+        return {name: getattr(self, name) for name in names}
+
+
+class RunSpec(msgspec.Struct):
+    name: str
+    scenario_spec: ClassSpec
+    adapter_spec: Adapter
+    metric_specs: list[ClassSpec] = []
+
+    @property
+    def benchmark(self) -> str:
+        """The run's name, without the model and the set-up. Its folder may have been renamed."""
+        scenario, _, listed = self.name.partition(":")
+        kept = [
+            each for each in listed.split(",") if each.partition("=")[0] not in NOT_OF_THE_BENCHMARK
+        ]
+        return f"{scenario}:{','.join(kept)}".rstrip(":")
+
+
+def metadata_of(spec: RunSpec) -> Metadata:
+    adapter = spec.adapter_spec
+    prompt = adapter.pick(
+        "method", "instructions", "input_prefix", "input_suffix", "output_prefix", "output_suffix"
+    )
+    sampling = adapter.pick("temperature", "max_tokens", "stop_sequences", "num_outputs")
+    return Metadata(
+        task_set=spec.scenario_spec.described(),
+        prompt=describe(prompt),
+        scoring_method="; ".join(each.described() for each in spec.metric_specs) or None,
+        repeats=text_or_none(adapter.num_train_trials),
+        sampling_settings=describe(sampling),
+        harness="helm",
+        shots=text_or_none(adapter.max_train_instances),
+        system_prompt=describe(adapter.pick("global_prefix", "global_suffix")) or "none",
+    )

@@ -1,0 +1,220 @@
+"""The results file, in the flat layout of mid-2025 and the nested one that followed."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from scorelake.readers.configs import describe, describe_call, text_or_none
+from scorelake.readers.item_checks import Count, are_fractions
+from scorelake.readers.values import finite
+from scorelake.schemas import LoggedMetric, LoggedRun, Metadata, fingerprint
+
+AVERAGE = ":_average"
+PASS_OR_FAIL = re.compile(r"acc(_norm.*)?|p?q?em|exact_match|extractive_match|truthfulqa_mc1")
+FRACTIONS = re.compile(r"f1|truthfulqa_mc2|.+_acc|(.+_)?(pass|maj|avg)@.+")
+NOT_IN_FORMAT = (
+    "task_category",
+    "public_share",
+    "tool_rules",
+    "max_execution_time",
+    "failure_handling",
+    "scorer_version",
+    "context_strategy",
+)
+
+
+class ModelConfig(msgspec.Struct):
+    model_name: str | None = None
+    revision: str | None = None
+    dtype: str | None = None
+    seed: int | None = None
+    max_length: int | None = None
+    system_prompt: str | None = None
+    generation_parameters: dict[str, Any] | None = None
+
+
+class General(msgspec.Struct):
+    lighteval_sha: str | None = None
+    num_fewshot_seeds: Count | None = None
+    max_samples: Count | None = None
+    start_time: float | None = None
+    model_name: str | None = None
+    model_sha: str | None = None
+    model_dtype: str | None = None
+    generation_parameters: dict[str, Any] | None = None
+    model_config: ModelConfig | None = None
+
+
+class MetricConfig(msgspec.Struct):
+    """A family of metrics has a list of names, and a mapping in each other field."""
+
+    metric_name: str | list[str]
+    higher_is_better: bool | dict[str, Any] | None = None
+    sample_level_fn: str | None = None
+    corpus_level_fn: str | dict[str, Any] | None = None
+
+    def covers(self, name: str) -> bool:
+        names = self.metric_name
+        return name == names if isinstance(names, str) else name in names
+
+
+class TaskConfig(msgspec.Struct):
+    prompt_function: str | None = None
+    hf_repo: str | None = None
+    hf_subset: str | None = None
+    hf_revision: str | None = None
+    evaluation_splits: list[str] | None = None
+    generation_size: int | None = None
+    stop_sequence: list[str] | None = None
+    effective_num_docs: int | None = None
+    version: Any = None
+    metric: list[MetricConfig | str] = []
+    metrics: list[MetricConfig | str] = []
+
+    def metric_config(self, name: str) -> MetricConfig:
+        listed = (each for each in self.metric + self.metrics if isinstance(each, MetricConfig))
+        return next((each for each in listed if each.covers(name)), MetricConfig(name))
+
+
+class Summary(msgspec.Struct):
+    truncated: int = 0
+    non_truncated: int = 0
+
+
+class Results(msgspec.Struct):
+    config_general: General
+    results: dict[str, dict[str, Any]]
+    config_tasks: dict[str, TaskConfig]
+    versions: dict[str, Any] = {}
+    summary_tasks: dict[str, Summary] = {}
+
+    def tasks(self) -> list[str]:
+        """Without `all`, which averages whatever happened to be run together."""
+        named = (task for task in self.results if task != "all")
+        return [task for task in named if AVERAGE not in task or self.members(task)]
+
+    def config(self, task: str) -> TaskConfig:
+        configs = self.config_tasks
+        return configs.get(task) or configs.get(_name_and_shots(task)[0]) or TaskConfig()
+
+    def metric_names(self, task: str) -> list[str]:
+        return [name for name in self.results[task] if not name.endswith("_stderr")]
+
+    def item_means(self, task: str) -> list[str]:
+        config = self.config(task)
+        return [
+            name
+            for name in self.metric_names(task)
+            if _of(config.metric_config(name).corpus_level_fn, name) == "mean"
+        ]
+
+    def members(self, task: str) -> list[str]:
+        parent, is_average, shots = task.partition(AVERAGE)
+        leaves = (each for each in self.results if is_average and AVERAGE not in each)
+        return [
+            leaf
+            for leaf in leaves
+            if _name_and_shots(leaf)[0].partition(":")[0] == parent and leaf.endswith(shots)
+        ]
+
+
+def logged_run(results: Results, task: str) -> LoggedRun:
+    members = results.members(task)
+    size = results.config(task).effective_num_docs or 0
+    return LoggedRun(
+        run_id=_run_id(results, task),
+        model=_model(results.config_general),
+        benchmark=_name_and_shots(task)[0].removesuffix(AVERAGE),
+        metadata=_metadata(results, task),
+        metrics=[_metric(results, task, name) for name in results.metric_names(task)],
+        n_planned=_n_scored(results, task),
+        attempts_per_item=results.config_general.num_fewshot_seeds or 1,
+        n_dataset=size if 0 < size < 2**53 else None,
+        members=[_run_id(results, member) for member in members],
+        not_in_format=NOT_IN_FORMAT,
+    )
+
+
+def _name_and_shots(task: str) -> tuple[str, str | None]:
+    name, _, shots = task.rpartition("|")
+    return (name, shots) if name and shots.isdigit() else (task, None)
+
+
+def _run_id(results: Results, task: str) -> str:
+    general = msgspec.to_builtins(results.config_general)
+    return fingerprint("lighteval", general, task, results.results[task])
+
+
+def _model(general: General) -> str | None:
+    return general.model_name or (general.model_config or ModelConfig()).model_name
+
+
+def _n_scored(results: Results, task: str) -> int | None:
+    """`effective_num_docs` is the size of the dataset, however few items were run."""
+    summary, general = results.summary_tasks.get(task, Summary()), results.config_general
+    count = (summary.truncated + summary.non_truncated) // (general.num_fewshot_seeds or 1)
+    if not count and general.max_samples:
+        count = min(general.max_samples, results.config(task).effective_num_docs or 0)
+    return count if 0 < count < 2**53 else None
+
+
+def _metadata(results: Results, task: str) -> Metadata:
+    general, config = results.config_general, results.config(task)
+    model = general.model_config or ModelConfig()
+    sampling = dict(model.generation_parameters or general.generation_parameters or {})
+    seeds = {"generation": sampling.pop("seed", None), "model": model.seed}
+    sampling |= {"generation_size": config.generation_size, "stop": config.stop_sequence}
+    dataset = {
+        "dataset": config.hf_repo,
+        "name": config.hf_subset,
+        "revision": config.hf_revision,
+        "splits": config.evaluation_splits,
+    }
+    precision = general.model_dtype or model.dtype
+    return Metadata(
+        model_version=general.model_sha or model.revision,
+        benchmark_version=text_or_none(results.versions.get(task, config.version)),
+        task_set=describe(dataset),
+        prompt=config.prompt_function,
+        max_input_length=text_or_none(model.max_length),
+        scoring_method=", ".join(results.metric_names(task)),
+        repeats=text_or_none(general.num_fewshot_seeds),
+        seed=describe(seeds),
+        sampling_settings=describe(sampling),
+        harness="lighteval",
+        harness_version=general.lighteval_sha,
+        precision=precision and precision.removeprefix("torch."),
+        shots=_name_and_shots(task)[1],
+        system_prompt=(model.system_prompt or "none") if general.model_config else None,
+    )
+
+
+def _metric(results: Results, task: str, name: str) -> LoggedMetric:
+    members = results.members(task)
+    config = results.config(members[0] if members else task).metric_config(name)
+    value = finite(results.results[task][name])
+    is_binary = bool(PASS_OR_FAIL.fullmatch(name)) and are_fractions([value])
+    is_fraction = is_binary or (bool(FRACTIONS.fullmatch(name)) and are_fractions([value]))
+    direction = _of(config.higher_is_better, name)
+    return LoggedMetric(
+        metric=name,
+        reported_value=value,
+        # An average's `_stderr` is the mean of its members' errors, which is not its own error.
+        reported_se=None if members else finite(results.results[task].get(f"{name}_stderr")),
+        range_low=0.0 if is_fraction else None,
+        range_high=1.0 if is_fraction else None,
+        higher_is_better=direction if isinstance(direction, bool) else None,
+        is_binary=is_binary and not members,
+        scorer=_scorer(name, config),
+    )
+
+
+def _scorer(name: str, config: MetricConfig) -> str | None:
+    """Older releases name only a method, such as `compute`, which tells no scorer from another."""
+    function = config.sample_level_fn or ""
+    return describe_call(name, {"function": function}) if "(" in function else None
+
+
+def _of(setting: object, name: str) -> object:
+    return setting.get(name) if isinstance(setting, dict) else setting
