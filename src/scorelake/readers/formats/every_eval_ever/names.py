@@ -25,7 +25,12 @@ def named_results(record: Record) -> list[Named]:
     """A benchmark's preferred metric comes before its others."""
     if record.is_own:
         return [
-            Named(position, result, result.evaluation_name, _metric(result))
+            Named(
+                position,
+                result,
+                result.evaluation_name,
+                result.evaluation_result_id or UNNAMED_METRIC,
+            )
             for position, result in enumerate(record.evaluation_results)
         ]
     if record.converted_from in CONVERTERS:

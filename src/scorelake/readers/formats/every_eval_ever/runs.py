@@ -1,5 +1,6 @@
 """A record's results as runs, one for each benchmark and set-up."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -67,7 +68,7 @@ def _run(
     for named, metric in zip(results, metrics, strict=True):
         found = _on_the_scale_of(named, items.get(named.position, ()))
         is_short = len({each.item_id for each in found}) < (n_planned or 0)
-        if is_short or gives_total(found, metric.reported_value or 0.0, ROUNDING):
+        if is_short or record.is_own or gives_total(found, metric.reported_value or 0.0, ROUNDING):
             attempts += found
         elif found:
             yield _mismatch(named, metric, len(found))
@@ -98,10 +99,13 @@ def _with_exported_links(run: LoggedRun, record: Record) -> LoggedRun:
     """A group and its members are separate records, which name each other by their old ids."""
     details = record.source_metadata.additional_details or {}
     members = str(details.get("member_run_ids", "")).split()
+    about = record.dataset(record.evaluation_results[0]).additional_details or {}
+    size = str(about.get("n_dataset"))
     return replace(
         run,
         run_id=fingerprint("eee", details["run_id"]) if "run_id" in details else run.run_id,
         members=[fingerprint("eee", member) for member in members],
+        n_dataset=int(size) if re.fullmatch(r"[0-9]{1,15}", size) else None,
         of_model=str(details.get("fields_of_model", "")).split(),
     )
 
@@ -177,7 +181,7 @@ def _n_planned(record: Record, results: list[Named]) -> int | None:
 def _n_dataset(record: Record, result: Result) -> int | None:
     """Other converters put the size after the limit here."""
     size = record.dataset(result).samples_number or 0
-    is_whole = record.is_own or record.converted_from == "inspect_ai"
+    is_whole = record.converted_from == "inspect_ai"
     return size if is_whole and 0 < size < 2**53 else None
 
 

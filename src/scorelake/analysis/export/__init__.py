@@ -1,0 +1,1 @@
+"""Writes what the lake holds in forms that other tools read."""

@@ -1,0 +1,74 @@
+"""Runs as a folder laid out like Every Eval Ever's datastore."""
+
+import hashlib
+import json
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from scorelake.analysis.export.eee_records import Document, item_row, record, record_path
+from scorelake.analysis.export.table_files import ROWS_AT_ONCE
+from scorelake.analysis.rows import ITEMS, Score
+from scorelake.analysis.scoring.catalog import Run, current_runs
+from scorelake.lake.tables import Tables
+from scorelake.schemas import Attempt
+
+
+def write_store(tables: Tables, run_ids: Collection[str], folder: Path) -> list[PurePosixPath]:
+    """The records written, relative to the folder. A run without a score has none."""
+    scores = defaultdict(list)
+    for score in tables.fetch(Score, "scores where value is not null order by metric"):
+        scores[score.run_id].append(score)
+    written = []
+    for run in current_runs(tables):
+        if run.run_id in run_ids and run.run_id in scores:
+            headline_first = sorted(scores[run.run_id], key=lambda score: not score.is_headline)
+            written.append(_write_run(tables, run, headline_first, folder))
+    return written
+
+
+def items_path(record: PurePosixPath) -> PurePosixPath:
+    return record.with_name(f"{record.stem}_samples.jsonl")
+
+
+def _write_run(tables: Tables, run: Run, scores: Sequence[Score], folder: Path) -> PurePosixPath:
+    path = record_path(run)
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    document = record(run, scores, time.time())
+    digest, n_rows = hashlib.sha256(), 0
+    with (folder / items_path(path)).open("wb") as stream:
+        for row in _item_rows(tables, run, scores):
+            line = json.dumps(row, allow_nan=False).encode() + b"\n"
+            stream.write(line)
+            digest.update(line)
+            n_rows += 1
+    if n_rows:
+        document["detailed_evaluation_results"] = {
+            "format": "jsonl",
+            "file_path": str(items_path(path)),
+            "hash_algorithm": "sha256",
+            "checksum": digest.hexdigest(),
+            "total_rows": n_rows,
+        }
+    else:
+        (folder / items_path(path)).unlink()
+    (folder / path).write_text(json.dumps(document, indent=2, allow_nan=False) + "\n")
+    return path
+
+
+def _item_rows(tables: Tables, run: Run, scores: Sequence[Score]) -> Iterator[Document]:
+    """Only where a score rests on its items: rows that do not add up to it would mislead."""
+    from_items = {score.metric: score for score in scores if score.basis == ITEMS}
+    if not from_items:
+        return
+    found = tables.db.execute(
+        f"select {', '.join(Attempt._fields)} from attempts where run_id = $run_id "
+        "order by metric, item_id, attempt",
+        {"run_id": run.run_id},
+    )
+    while batch := found.fetchmany(ROWS_AT_ONCE):
+        for attempt in map(Attempt._make, batch):
+            score = from_items.get(attempt.metric)
+            if score and (row := item_row(run, score, attempt)):
+                yield row
