@@ -6,7 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scorelake.analysis.export.table_files import WRITERS, check_fits_a_sheet
+from scorelake.analysis.export.table_files import (
+    FORMATS,
+    check_fits_a_sheet,
+    write_csv,
+    write_parquet,
+    write_xlsx,
+)
 from scorelake.api.lake import Lake
 from scorelake.errors import QueryError, ScorelakeError, suggest
 from scorelake.lake.user_sql import running
@@ -19,7 +25,7 @@ def export_table(
     """Writes a table or a query as `csv`, `parquet` or `xlsx`, and returns the number of rows."""
     path = Path(output)
     kind = format or path.suffix.lower().removeprefix(".")
-    if kind not in WRITERS:
+    if kind not in FORMATS:
         fix = "End the name in .csv, .parquet or .xlsx, or give --format."
         raise ScorelakeError("does not say which format to write.", str(path), fix)
     if path.is_dir():
@@ -29,8 +35,14 @@ def export_table(
         with running(lake.tables, query) as result:
             check_fits_a_sheet(result)
     with _staging(path, path.parent) as staging, running(lake.tables, query) as result:
-        n_rows = WRITERS[kind](result, staging / "new")
-        (staging / "new").replace(path)
+        staged = staging / "new"
+        if kind == "parquet":
+            n_rows = write_parquet(result, query, staged)
+        elif kind == "xlsx":
+            n_rows = write_xlsx(result, staged)
+        else:
+            n_rows = write_csv(result, staged)
+        staged.replace(path)
     return n_rows
 
 

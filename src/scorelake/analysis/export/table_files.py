@@ -2,7 +2,6 @@
 
 import csv
 import json
-import warnings
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
@@ -14,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from scorelake.errors import QueryError
 from scorelake.lake.cells import FORMULA_STARTS, distinct, for_csv, for_json
 
+FORMATS = ("csv", "parquet", "xlsx")
 ROWS_AT_ONCE = 20_000
 MOST_XLSX_ROWS = 1_048_575
 """Below the header."""
@@ -32,14 +32,13 @@ def write_csv(result: DuckDBPyConnection, path: Path) -> int:
     return n_rows
 
 
-def write_parquet(result: DuckDBPyConnection, path: Path) -> int:
+def write_parquet(result: DuckDBPyConnection, query: str, path: Path) -> int:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     names, n_rows = _columns(result), 0
-    with warnings.catch_warnings():  # DuckDB warns that each batch is copied once more
-        warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
-        batches: Any = result.to_arrow_reader(ROWS_AT_ONCE)
+    result.abort()  # As Arrow, a started result is held whole in memory. A relation streams.
+    batches: Any = result.sql(query).to_arrow_reader(ROWS_AT_ONCE)
     schema = batches.schema.empty_table().rename_columns(names).schema
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
         try:
@@ -73,9 +72,6 @@ def check_fits_a_sheet(result: DuckDBPyConnection) -> None:
     if any(True for _ in islice(_rows(result), MOST_XLSX_ROWS, None)):
         what = f"The result has more than the {MOST_XLSX_ROWS:,} rows that an xlsx sheet holds."
         raise QueryError(what, fix=OTHER_FORMATS)
-
-
-WRITERS = {"csv": write_csv, "parquet": write_parquet, "xlsx": write_xlsx}
 
 
 def _cell_maker(sheet: Any) -> Callable[[object], object]:
