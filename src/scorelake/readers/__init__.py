@@ -1,1 +1,11 @@
-"""Files in, records out. Each module in `formats/` reads one format and exports `READER`."""
+"""Files in, records out. Each module in `formats/` reads one format and exports `READER`.
+
+The names here, with `scorelake.schemas`, are all that a reader in another package needs.
+"""
+
+from scorelake.errors import LogError
+from scorelake.readers.configs import describe
+from scorelake.readers.files import Listing, LogFile, decode_json
+from scorelake.readers.reader import Log, Reader
+
+__all__ = ["Listing", "Log", "LogError", "LogFile", "Reader", "decode_json", "describe"]
