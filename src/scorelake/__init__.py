@@ -10,17 +10,19 @@ if (_here / "schemas.pyi").exists():  # a checkout: wheels leave the stubs out
 
 __version__ = "0.1.0"
 
-__all__ = ["Lake", "ScorelakeError", "build", "compare", "gate", "init"]
+__all__ = ["Lake", "Recorder", "ScorelakeError", "build", "compare", "gate", "init"]
 
 if TYPE_CHECKING:
     from scorelake.api.building import build
     from scorelake.api.comparing import compare, gate
     from scorelake.api.lake import Lake
+    from scorelake.api.recorder import Recorder
     from scorelake.api.starting import init
     from scorelake.errors import ScorelakeError
 else:
     _HOMES = {
         "Lake": "api.lake",
+        "Recorder": "api.recorder",
         "ScorelakeError": "errors",
         "build": "api.building",
         "compare": "api.comparing",

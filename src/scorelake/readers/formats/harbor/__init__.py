@@ -1,0 +1,116 @@
+"""Harbor: a job's `result.json`, and a file of the same name in each trial's folder."""
+
+import re
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from scorelake.errors import LogError
+from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.formats.harbor.runs import Evaluation, records_of
+from scorelake.readers.formats.harbor.shapes import Job, JobConfig, Lock, Trial
+from scorelake.readers.reader import Log, Reader
+from scorelake.readers.trials import warning
+from scorelake.schemas import Finding, LoggedRun
+
+RESULT, CONFIG, LOCK = "result.json", "config.json", "lock.json"
+JOB_KEYS = {"n_total_trials", "stats"}
+TRIAL_KEYS = {"trial_name", "task_checksum", "agent_info"}
+TRIAL_FOLDER = re.compile(r".+__[A-Za-z0-9]{7}")
+IN_A_TRIAL = (CONFIG, LOCK, "trial.log", "exception.txt", "agent", "verifier", "artifacts", "steps")
+
+Shape = TypeVar("Shape")
+
+
+def recognises(file: LogFile) -> bool:
+    return file.json_keys >= JOB_KEYS or file.json_keys >= TRIAL_KEYS
+
+
+def companions(path: Path, listing: Listing) -> list[Path]:
+    """A trial takes along those after it, so trials without their job file still make one run."""
+    if LogFile(path).name != RESULT:
+        return []
+    if TRIAL_FOLDER.fullmatch(path.parent.name):
+        siblings = _trial_files(path.parent.parent, listing)
+        return siblings[siblings.index(path) + 1 :] if path in siblings else []
+    beside = listing.in_folder(path.parent)
+    settings = [each for each in beside if LogFile(each).name in (CONFIG, LOCK)]
+    return [*settings, *_trial_files(path.parent, listing)]
+
+
+@lru_cache(maxsize=4)
+def _trial_files(job_folder: Path, listing: Listing) -> list[Path]:
+    folders = (each for each in listing.in_folder(job_folder) if TRIAL_FOLDER.fullmatch(each.name))
+    paths = (path for folder in folders for path in listing.in_folder(folder))
+    return [path for path in paths if LogFile(path).name == RESULT]
+
+
+def is_side_file(file: LogFile) -> bool:
+    places = (file.path, *file.path.parents)
+    return any(
+        TRIAL_FOLDER.fullmatch(place.parent.name) and LogFile(place).name in IN_A_TRIAL
+        for place in places
+    )
+
+
+def explain_stray(file: LogFile) -> str | None:
+    if file.json_keys >= {"job_name", "jobs_dir"} or file.json_keys >= {"harbor", "trials"}:
+        return "belongs to a Harbor job, but no readable result.json is beside it."
+    return None
+
+
+def read(log: Log) -> Iterator[LoggedRun | Finding]:
+    job = log.file.read_json(Job) if log.file.json_keys >= JOB_KEYS else None
+    files = [] if job else [log.file.read_json(Trial)]
+    files += yield from _parts(log, RESULT, Trial)
+    configs = yield from _parts(log, CONFIG, JobConfig)
+    locks = yield from _parts(log, LOCK, Lock)
+
+    groups: defaultdict[tuple[str, str], list[Trial]] = defaultdict(list)
+    if job:
+        groups.update({(job.id, key): [] for key in job.stats.evals})
+    for trial in files:
+        job_id = job.id if job else trial.config.job_id or trial.trial_name
+        groups[job_id, trial.eval_key].append(trial)
+    for (job_id, key), members in groups.items():
+        evaluation = Evaluation(
+            job_id=job_id,
+            key=key,
+            files=members,
+            job=job,
+            config=configs[0] if configs else JobConfig(),
+            lock=locks[0] if locks else Lock(),
+        )
+        yield from records_of(evaluation, log)
+    if job is None:
+        yield warning(
+            "no_job_file",
+            "These Harbor trials have no readable job result.json one folder up, "
+            "so nothing tells whether they are all of the job's trials.",
+        )
+
+
+def _parts(log: Log, name: str, shape: type[Shape]) -> Generator[Finding, None, list[Shape]]:
+    """The job file lists every reward too, so one damaged part need not lose the job."""
+    parts = []
+    for file in log.companions:
+        try:
+            parts += [file.read_json(shape)] if file.name == name else []
+        except LogError as error:
+            message = f"{file.path.parent.name}/{name} {error.as_sentences()}"
+            yield warning("unreadable_part", message)
+    return parts
+
+
+READER = Reader(
+    name="harbor",
+    version=1,
+    recognises=recognises,
+    read=read,
+    companions=companions,
+    is_side_file=is_side_file,
+    explain_stray=explain_stray,
+    uses_table_options=True,
+)

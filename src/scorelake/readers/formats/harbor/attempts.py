@@ -1,0 +1,97 @@
+"""The attempts of one agent, model and dataset: from trial files, or else from the job's lists."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from scorelake.errors import LogError
+from scorelake.readers import trials
+from scorelake.readers.formats.harbor.shapes import Eval, Phase, Trial
+from scorelake.readers.values import finite
+from scorelake.schemas import Attempt, Outcome, hash_text
+
+USUAL_REWARD = "reward"
+OUT_OF_ROOM = ("ContextWindowExceededError", "OutputTokenExceededError")
+
+
+@dataclass
+class _Result:
+    rewards: dict[str, float | None] = field(default_factory=dict)
+    exception: str | None = None
+
+
+def attempts_of(summary: Eval, files: Sequence[Trial]) -> list[Attempt]:
+    by_name = {trial.trial_name: trial for trial in files}
+    results = _listed(summary) | {name: _result(trial) for name, trial in by_name.items()}
+    keys = {key for result in results.values() for key in result.rewards} or {USUAL_REWARD}
+    in_order = sorted(keys, key=lambda key: (key != USUAL_REWARD, key))
+    of_task = {_task_part(trial.trial_name): trial for trial in files}
+    attempts = []
+    for name, result in sorted(results.items()):
+        blank = _blank_attempt(name, by_name.get(name), of_task.get(_task_part(name)))
+        for key in in_order:
+            value = result.rewards.get(key)
+            outcome = _outcome(result.exception, value)
+            attempts.append(blank._replace(metric=key, value=value, outcome=outcome))
+    return trials.numbered(attempts)
+
+
+def _listed(summary: Eval) -> dict[str, _Result]:
+    results: defaultdict[str, _Result] = defaultdict(_Result)
+    for key, by_value in summary.reward_stats.items():
+        for written, names in by_value.items():
+            for name in names:
+                results[name].rewards[key] = _reward(written)
+    for exception, names in summary.exception_stats.items():
+        for name in names:
+            results[name].exception = exception
+    return dict(results)
+
+
+def _reward(written: str) -> float | None:
+    try:
+        return finite(float(written))
+    except ValueError:
+        raise LogError(f"lists a reward of {written[:40]!r}, which is no number.") from None
+
+
+def _result(trial: Trial) -> _Result:
+    verdict = trial.verifier_result if trial.reward_valid else None
+    rewards = (verdict.rewards if verdict else None) or {}
+    exception = trial.exception_info.exception_type if trial.exception_info else None
+    return _Result({key: finite(value) for key, value in rewards.items()}, exception)
+
+
+def _task_part(trial_name: str) -> str:
+    return trial_name.rpartition("__")[0] or trial_name
+
+
+def _blank_attempt(name: str, own: Trial | None, sibling: Trial | None) -> Attempt:
+    """The organisation is dropped from a task's name, because a job file alone does not have it."""
+    task = own or sibling
+    attempt = Attempt(
+        item_id=task.task_name.rpartition("/")[2] if task else _task_part(name),
+        metric=USUAL_REWARD,
+        value=None,
+        item_hash=hash_text(task.task_checksum) if task else None,
+    )
+    if own is None:
+        return attempt
+    of_steps = [step.agent_result for step in own.step_results or () if step.agent_result]
+    usages = [own.agent_result] if own.agent_result else of_steps
+    costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
+    working = own.agent_execution or Phase()
+    return attempt._replace(
+        input_tokens=trials.total_tokens(usage.n_input_tokens for usage in usages),
+        output_tokens=trials.total_tokens(usage.n_output_tokens for usage in usages),
+        seconds=trials.seconds_between(working.started_at, working.finished_at),
+        cost_usd=finite(sum(costs)) if costs else None,
+    )
+
+
+def _outcome(exception: str | None, value: float | None) -> Outcome:
+    if exception is None:
+        return Outcome.ERROR if value is None else Outcome.SCORED
+    if "Timeout" in exception:
+        return Outcome.TIMEOUT
+    return Outcome.TRUNCATED if exception in OUT_OF_ROOM else Outcome.ERROR

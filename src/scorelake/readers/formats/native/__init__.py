@@ -1,0 +1,71 @@
+"""scorelake's own run log, in JSON Lines: a `run` line, its `attempt` lines, and an `end` line."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+import msgspec
+
+from scorelake.errors import LogError
+from scorelake.readers.files import LogFile, decode_json
+from scorelake.readers.formats.native.lines import AttemptLine, EndLine, Line, RunLine
+from scorelake.readers.formats.native.runs import OpenRun
+from scorelake.readers.reader import Log, Reader
+from scorelake.readers.trials import warning
+from scorelake.schemas import Ending, Finding, LoggedRun
+
+FORMAT_MARK = re.compile(rb'"format"\s*:\s*"scorelake\\?/\d+"')
+
+
+def recognises(file: LogFile) -> bool:
+    first_line = file.head.lstrip().partition(b"\n")[0]
+    return file.suffix == ".jsonl" and FORMAT_MARK.search(first_line) is not None
+
+
+def read(log: Log) -> Iterator[LoggedRun | Finding]:
+    run: OpenRun | None = None
+    for number, text in log.file.lines():
+        if run and _is_cut(text):
+            message = f"Line {number:,} was cut off while being written. Those before it are kept."
+            yield warning("cut_line", message)
+            break
+        try:
+            line = decode_json(text, cast(type[Line], Line))
+            if isinstance(line, RunLine):
+                yield from _without_an_end(run)
+                run = OpenRun(line)
+            elif run is None:
+                raise LogError("belongs to no run.", fix="Put a `run` line before it.")
+            elif isinstance(line, AttemptLine):
+                run.add(line)
+            else:
+                yield run.close(line)
+                run = None
+        except LogError as error:
+            raise LogError(f"line {number:,} {error.what}", fix=error.fix) from None
+    yield from _without_an_end(run)
+
+
+def _is_cut(text: bytes) -> bool:
+    """Only the last line can lack its line end, and an editor may have left a whole one so."""
+    if text.endswith(b"\n"):
+        return False
+    try:
+        decode_json(text, msgspec.Raw, lenient=dict)
+    except LogError:
+        return True
+    return False
+
+
+def _without_an_end(run: OpenRun | None) -> Iterator[LoggedRun | Finding]:
+    if run is None:
+        return
+    yield run.close(EndLine(status=Ending.KILLED))
+    yield warning(
+        "no_end_line",
+        f"The run of {run.header.model} on {run.header.benchmark} has no end line, so its attempts "
+        'are kept without a score. If it is whole, add {"type": "end", "status": "finished"}.',
+    )
+
+
+READER = Reader(name="native", version=1, recognises=recognises, read=read)

@@ -1,0 +1,116 @@
+"""Gathers the lines of one run, keeping hashes and dropping text as it goes."""
+
+from collections import Counter
+from dataclasses import replace
+
+import msgspec
+
+from scorelake.errors import LogError
+from scorelake.readers.formats.native.lines import (
+    AttemptLine,
+    EndLine,
+    Metric,
+    RunLine,
+    record_as_text,
+)
+from scorelake.readers.trials import mean_metric
+from scorelake.readers.values import finite, time_from_iso
+from scorelake.schemas import (
+    HASH_LENGTH,
+    Attempt,
+    Ending,
+    LoggedMetric,
+    LoggedRun,
+    Metadata,
+    Outcome,
+    fingerprint,
+    hash_text,
+)
+
+UNNAMED_METRIC = "score"
+
+
+class OpenRun:
+    def __init__(self, header: RunLine) -> None:
+        self.header = header
+        self._tries: dict[tuple[str, int], tuple[Attempt, dict[str, float | None]]] = {}
+        self._last_number: Counter[str] = Counter()
+
+    def add(self, line: AttemptLine) -> None:
+        item_id = str(line.item)
+        number = line.attempt or self._last_number[item_id] + 1
+        if (item_id, number) in self._tries:
+            raise LogError(f"repeats attempt {number} of item {item_id!r}.")
+        self._last_number[item_id] = max(number, self._last_number[item_id])
+        scores = {metric: finite(value) for metric, value in line.scores.items()}
+        self._tries[item_id, number] = _unscored(line, number), scores
+
+    def close(self, end: EndLine) -> LoggedRun:
+        header = self.header
+        scored = (metric for _, scores in self._tries.values() for metric in scores)
+        averaged = list(dict.fromkeys(scored)) or list(header.metrics) or [UNNAMED_METRIC]
+        attempts = self._attempts(averaged)
+        names = dict.fromkeys([*header.metrics, *averaged, *end.scores])
+        metadata = Metadata(**record_as_text(header.record))
+        repeats = metadata.repeats or ""
+        return LoggedRun(
+            run_id=fingerprint("native", *msgspec.to_builtins([header, end]), attempts),
+            model=header.model,
+            benchmark=header.benchmark,
+            metadata=metadata,
+            metrics=[self._metric(name, attempts, end.scores.get(name)) for name in names],
+            attempts=attempts,
+            ending=Ending(end.status),
+            started_at=time_from_iso(header.started_at),
+            n_planned=header.n_planned,
+            attempts_per_item=int(repeats) if repeats.isdecimal() and len(repeats) < 9 else 1,
+            n_dataset=header.n_dataset,
+        )
+
+    def _attempts(self, metrics: list[str]) -> list[Attempt]:
+        """An attempt with no score at all failed on every metric."""
+        attempts = []
+        for _, (attempt, scores) in sorted(self._tries.items()):
+            for metric, value in (scores or dict.fromkeys(metrics)).items():
+                is_unexplained = value is None and attempt.outcome is Outcome.SCORED
+                outcome = Outcome.ERROR if is_unexplained else attempt.outcome
+                attempts.append(attempt._replace(metric=metric, value=value, outcome=outcome))
+        return attempts
+
+    def _metric(self, name: str, attempts: list[Attempt], total: float | None) -> LoggedMetric:
+        declared = self.header.metrics.get(name, Metric())
+        metric = mean_metric(name, attempts, total)
+        if declared.range:
+            low, high = declared.range
+            is_binary = metric.is_binary and (low, high) == (0, 1)
+            metric = replace(metric, range_low=low, range_high=high, is_binary=is_binary)
+        elif not 0 <= (metric.reported_value or 0) <= 1:
+            metric = replace(metric, range_low=None, range_high=None, is_binary=False)
+        scorer = declared.scorer or record_as_text(self.header.record).get("scoring_method")
+        return replace(metric, higher_is_better=declared.higher_is_better, scorer=scorer)
+
+
+def _unscored(line: AttemptLine, number: int) -> Attempt:
+    input_hash = _hash(line.input, line.input_hash)
+    target_hash = _hash(line.target, line.target_hash)
+    return Attempt(
+        item_id=str(line.item),
+        metric=UNNAMED_METRIC,
+        value=None,
+        outcome=line.outcome or Outcome.SCORED,
+        attempt=number,
+        item_hash=input_hash and hash_text(input_hash + (target_hash or "")),
+        input_hash=input_hash,
+        target_hash=target_hash,
+        output_hash=_hash(line.output, line.output_hash),
+        cluster=None if line.cluster is None else hash_text(str(line.cluster)),
+        item_date=time_from_iso(line.item_date),
+        input_tokens=line.input_tokens,
+        output_tokens=line.output_tokens,
+        seconds=line.seconds,
+        cost_usd=line.cost_usd,
+    )
+
+
+def _hash(text: str | None, given: str | None) -> str | None:
+    return hash_text(text) if text is not None else given and given[:HASH_LENGTH]

@@ -1,0 +1,264 @@
+"""tau2-bench: one results file, with its simulations inline or in `simulations/` beside it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from scorelake.errors import LogError
+from scorelake.readers import trials
+from scorelake.readers.configs import describe, describe_call, text_or_none
+from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.reader import Log, Reader
+from scorelake.readers.trials import Count
+from scorelake.readers.values import finite, time_from_iso
+from scorelake.schemas import (
+    Attempt,
+    Ending,
+    Finding,
+    LoggedRun,
+    Metadata,
+    Outcome,
+    fingerprint,
+    hash_text,
+)
+
+METRIC = "reward"
+DOMAIN_SIZES = {"airline": 50, "retail": 114, "telecom": 114}
+"""A file lists only the tasks that were run, so a subset would otherwise look complete."""
+NEVER_RAN = "infrastructure_error"
+OUTCOMES = {
+    "user_stop": Outcome.SCORED,
+    "agent_stop": Outcome.SCORED,
+    "timeout": Outcome.TIMEOUT,
+    "max_steps": Outcome.TRUNCATED,
+    "context_window_exceeded": Outcome.TRUNCATED,
+}
+NOT_IN_FORMAT = (
+    *("model_version", "benchmark_version", "task_category", "public_share", "tool_rules"),
+    *("max_input_length", "max_execution_time", "scorer_version", "context_strategy"),
+)
+
+
+class Party(Struct):
+    implementation: str = "unknown"
+    llm: str | None = None
+    llm_args: dict[str, Any] | None = None
+
+
+class Environment(Struct):
+    domain_name: str
+    policy: str | None = None
+
+
+class Info(Struct):
+    agent_info: Party
+    environment_info: Environment
+    user_info: Party = field(default_factory=Party)
+    git_commit: str | None = None
+    num_trials: Count = 1
+    max_steps: int | None = None
+    max_errors: int | None = None
+    seed: int | None = None
+    retrieval_config: str | None = None
+
+
+class Task(Struct):
+    id: str | int
+    user_scenario: Any = None
+    ticket: Any = None
+    initial_state: Any = None
+    evaluation_criteria: Any = None
+
+
+class Usage(Struct):
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
+
+
+class Message(Struct):
+    role: str = ""
+    usage: Usage | None = None
+
+
+class RewardInfo(Struct):
+    reward: float | None = None
+
+
+class Simulation(Struct):
+    task_id: str | int
+    termination_reason: str
+    id: str = ""
+    trial: int | None = None
+    duration: float | None = None
+    agent_cost: float | None = None
+    reward_info: RewardInfo | None = None
+    messages: list[Message] | None = None
+
+
+class IndexEntry(Struct):
+    task_id: str | int
+    id: str
+    trial: int | None = None
+    reward: float | None = None
+    termination_reason: str | None = None
+    duration: float | None = None
+    agent_cost: float | None = None
+
+    def as_simulation(self) -> Simulation:
+        return Simulation(
+            task_id=self.task_id,
+            termination_reason=self.termination_reason or "agent_stop",
+            id=self.id,
+            trial=self.trial,
+            duration=self.duration,
+            agent_cost=self.agent_cost,
+            reward_info=RewardInfo(self.reward),
+        )
+
+
+class Results(Struct):
+    info: Info
+    tasks: list[Task]
+    timestamp: str | None = None
+    simulations: list[Simulation] = []
+    simulation_index: list[IndexEntry] | None = None
+
+
+def recognises(file: LogFile) -> bool:
+    keys = file.json_keys
+    return {"info", "tasks"} <= keys and not keys.isdisjoint({"simulations", "simulation_index"})
+
+
+def companions(path: Path, listing: Listing) -> list[Path]:
+    if LogFile(path).name != "results.json":
+        return []
+    parts = listing.in_folder(path.parent / "simulations")
+    return [part for part in parts if LogFile(part).suffix == ".json"]
+
+
+def explain_stray(file: LogFile) -> str | None:
+    if {"task_id", "termination_reason", "reward_info"} <= file.json_keys:
+        return "holds one tau2 simulation. Add the run's results.json, one folder up."
+    return None
+
+
+def read(log: Log) -> Iterator[LoggedRun | Finding]:
+    results = log.file.read_json(Results)
+    by_id = {entry.id: entry.as_simulation() for entry in results.simulation_index or ()}
+    for file in log.companions:
+        try:
+            simulation = file.read_json(Simulation)
+            by_id[simulation.id] = simulation
+        except LogError as error:
+            yield trials.warning("unreadable_part", f"{file.name} {error.as_sentences()}")
+    simulations = results.simulations or list(by_id.values())
+    if not simulations:
+        raise LogError("holds no simulations.")
+    simulations.sort(key=lambda each: (str(each.task_id), each.trial or 0, each.id))
+    tasks = {str(task.id): task for task in results.tasks}
+    attempts = trials.numbered(_attempt(each, tasks.get(str(each.task_id))) for each in simulations)
+    durations = {attempt.seconds for attempt in attempts}
+    if len(attempts) > 2 and len(durations) == 1 and None not in durations:
+        attempts = [attempt._replace(seconds=None) for attempt in attempts]
+        yield trials.warning(
+            "placeholder_times",
+            "Every simulation has the same duration, so the times were left out. The file was "
+            "probably assembled by other code: check that its header names the right model.",
+        )
+    yield _run(results, attempts)
+
+
+def _run(results: Results, attempts: list[Attempt]) -> LoggedRun:
+    info = results.info
+    domain = info.environment_info.domain_name
+    n_tasks = len({str(task.id) for task in results.tasks} | {each.item_id for each in attempts})
+    size = DOMAIN_SIZES.get(domain, 0)
+    metadata = _metadata(info)
+    return LoggedRun(
+        run_id=fingerprint("tau2", results.timestamp, info.agent_info.llm, metadata, attempts),
+        model=info.agent_info.llm,
+        benchmark=domain,
+        metadata=metadata,
+        metrics=[trials.mean_metric(METRIC, attempts)],
+        attempts=attempts,
+        ending=Ending.FINISHED if len(attempts) >= n_tasks * info.num_trials else Ending.KILLED,
+        started_at=time_from_iso(results.timestamp),
+        n_planned=n_tasks,
+        attempts_per_item=info.num_trials or 1,
+        n_dataset=size if n_tasks <= size else None,
+        not_in_format=NOT_IN_FORMAT,
+    )
+
+
+def _attempt(simulation: Simulation, task: Task | None) -> Attempt:
+    reward = finite(simulation.reward_info.reward) if simulation.reward_info else None
+    value = None if simulation.termination_reason == NEVER_RAN else reward
+    outcome = OUTCOMES.get(simulation.termination_reason, Outcome.ERROR)
+    messages = simulation.messages or ()
+    usages = [each.usage for each in messages if each.role == "assistant" and each.usage]
+    attempt = Attempt(
+        item_id=str(simulation.task_id),
+        metric=METRIC,
+        value=value,
+        outcome=Outcome.ERROR if value is None and outcome is Outcome.SCORED else outcome,
+        input_tokens=trials.total_tokens(usage.prompt_tokens for usage in usages),
+        output_tokens=trials.total_tokens(usage.completion_tokens for usage in usages),
+        seconds=finite(simulation.duration),
+        cost_usd=finite(simulation.agent_cost),
+    )
+    if task is None or task.user_scenario is None:
+        return attempt
+    try:
+        asked = fingerprint(_without_nulls([task.user_scenario, task.ticket, task.initial_state]))
+        wanted = fingerprint(_without_nulls(task.evaluation_criteria))
+    except RecursionError:
+        raise LogError("is JSON nested too deeply to be a log.") from None
+    item_hash = hash_text(asked + wanted)
+    return attempt._replace(item_hash=item_hash, input_hash=asked, target_hash=wanted)
+
+
+def _without_nulls(value: object) -> object:
+    """A release that adds an optional field to tasks has edited none of them."""
+    match value:
+        case dict():
+            return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+        case list():
+            return [_without_nulls(each) for each in value]
+        case _:
+            return value
+
+
+def _metadata(info: Info) -> Metadata:
+    """The simulated customer is a second model that moves the score, so it is set-up."""
+    user, policy = info.user_info, info.environment_info.policy
+    around = {
+        "user": user.implementation,
+        "user_llm": user.llm,
+        "user_llm_args": user.llm_args,
+        "retrieval": info.retrieval_config,
+    }
+    return Metadata(
+        task_set=info.environment_info.domain_name,
+        prompt=policy and f"domain policy {hash_text(policy)}",
+        failure_handling="infrastructure errors are left out",
+        scoring_method="the task's evaluation criteria",
+        repeats=str(info.num_trials),
+        seed=text_or_none(info.seed),
+        sampling_settings=describe(info.agent_info.llm_args or {}),
+        harness="tau2-bench",
+        harness_version=info.git_commit,
+        scaffold=describe_call(info.agent_info.implementation, around),
+        limits=describe({"max_steps": info.max_steps, "max_errors": info.max_errors}),
+    )
+
+
+READER = Reader(
+    name="tau2",
+    version=1,
+    recognises=recognises,
+    read=read,
+    companions=companions,
+    explain_stray=explain_stray,
+)

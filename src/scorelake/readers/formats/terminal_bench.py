@@ -1,0 +1,237 @@
+"""Terminal-Bench 1: a run's `results.json`, with `tb.lock` or `run_metadata.json` beside it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from scorelake.errors import LogError
+from scorelake.readers import trials
+from scorelake.readers.configs import describe, describe_call
+from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.reader import Log, Reader
+from scorelake.readers.trials import Count
+from scorelake.readers.values import time_from_iso
+from scorelake.schemas import (
+    Attempt,
+    Ending,
+    Finding,
+    LoggedRun,
+    Metadata,
+    Outcome,
+    fingerprint,
+    hash_text,
+)
+
+LOCK = "tb.lock"
+RUN_METADATA = "run_metadata.json"
+TRIAL_FOLDER = re.compile(r".+\.\d+-of-\d+\..+")
+METRIC = "accuracy"
+DATASET_SIZES: dict[tuple[str | None, str | None], int] = {("terminal-bench-core", "0.1.1"): 80}
+"""The lock lists only the chosen tasks, so a subset would otherwise look complete."""
+NOT_OF_THE_AGENT = ("model_name", "no_rebuild")
+OUTCOMES = {
+    "agent_timeout": Outcome.TIMEOUT,
+    "test_timeout": Outcome.TIMEOUT,
+    "parse_error": Outcome.UNPARSED,
+    "fatal_llm_parse_error": Outcome.UNPARSED,
+    "context_length_exceeded": Outcome.TRUNCATED,
+    "output_length_exceeded": Outcome.TRUNCATED,
+}
+NOT_IN_FORMAT = (
+    *("model_version", "task_category", "public_share", "prompt", "tool_rules"),
+    *("max_input_length", "scorer_version", "seed", "sampling_settings", "context_strategy"),
+)
+
+
+class Trial(Struct):
+    task_id: str
+    trial_name: str = ""
+    instruction: str | None = None
+    is_resolved: bool | None = None
+    failure_mode: str | None = None
+    total_input_tokens: Count | None = None
+    total_output_tokens: Count | None = None
+    trial_started_at: str | None = None
+    agent_started_at: str | None = None
+    agent_ended_at: str | None = None
+
+
+class Results(Struct):
+    results: list[Trial]
+    accuracy: float | None
+    id: str | None = None
+    pass_at_k: dict[str, float | None] = {}
+
+
+class Harness(Struct):
+    version: str | None = None
+
+
+class Agent(Struct):
+    name: str | None = None
+    model_name: str | None = None
+    extra_kwargs: dict[str, Any] | None = None
+
+
+class RunConfig(Struct):
+    n_attempts: Count | None = None
+    global_timeout_multiplier: float | None = None
+    global_agent_timeout_sec: float | None = None
+    global_test_timeout_sec: float | None = None
+
+
+class Dataset(Struct):
+    name: str | None = None
+    version: str | None = None
+    task_ids: list[str] | None = None
+
+
+class Lock(Struct):
+    harness: Harness = field(default_factory=Harness)
+    agent: Agent = field(default_factory=Agent)
+    run_config: RunConfig = field(default_factory=RunConfig)
+    dataset: Dataset = field(default_factory=Dataset)
+
+
+class RunMetadata(Struct):
+    """The part that overlaps with the lock. The user's name, also in this file, is never read."""
+
+    agent_name: str | None = None
+    model_name: str | None = None
+    agent_kwargs: dict[str, Any] | None = None
+    dataset_name: str | None = None
+    dataset_version: str | None = None
+    n_attempts: Count | None = None
+
+    def as_lock(self) -> Lock:
+        return Lock(
+            agent=Agent(self.agent_name, self.model_name, self.agent_kwargs),
+            run_config=RunConfig(self.n_attempts),
+            dataset=Dataset(self.dataset_name, self.dataset_version),
+        )
+
+
+def recognises(file: LogFile) -> bool:
+    return {"results", "n_resolved", "accuracy"} <= file.json_keys
+
+
+def companions(path: Path, listing: Listing) -> list[Path]:
+    beside = listing.in_folder(path.parent)
+    return [each for each in beside if LogFile(each).name in (LOCK, RUN_METADATA)]
+
+
+def is_side_file(file: LogFile) -> bool:
+    """A trial's folder adds nothing to the run's results, provided that those are there."""
+    trial = next((each for each in file.path.parents if TRIAL_FOLDER.fullmatch(each.name)), None)
+    return trial is not None and any(trial.parent.parent.glob("results.json*"))
+
+
+def explain_stray(file: LogFile) -> str | None:
+    if {"trial_name", "is_resolved"} <= file.json_keys:
+        return "holds one Terminal-Bench trial. Add the run's results.json, two folders up."
+    return None
+
+
+def read(log: Log) -> Iterator[LoggedRun | Finding]:
+    results = log.file.read_json(Results)
+    if not results.results:
+        raise LogError("holds no trials.")
+    lock = _lock(log)
+    in_order = sorted(results.results, key=lambda trial: (trial.task_id, trial.trial_name))
+    attempts = trials.numbered(map(_attempt, in_order))
+    run_id = fingerprint("terminal-bench", results.id or attempts)
+    task_ids = {*(lock.dataset.task_ids or ()), *(trial.task_id for trial in in_order)}
+    per_task = lock.run_config.n_attempts or max(attempt.attempt for attempt in attempts)
+    unknown_model = trials.name_for_unknown_model(lock.agent.name, run_id)
+    unnamed_tasks = trials.name_for_items("terminal-bench", task_ids)
+    starts = filter(None, (time_from_iso(trial.trial_started_at) for trial in in_order))
+    run = LoggedRun(
+        run_id=run_id,
+        model=lock.agent.model_name or trials.stand_in(log, "model", unknown_model),
+        benchmark=lock.dataset.name or trials.stand_in(log, "benchmark", unnamed_tasks),
+        metadata=_metadata(lock, per_task),
+        metrics=[
+            trials.mean_metric(METRIC, attempts, results.accuracy),
+            *trials.pass_at_k_metrics(results.pass_at_k),
+        ],
+        attempts=attempts,
+        ending=Ending.FINISHED if len(attempts) >= len(task_ids) * per_task else Ending.KILLED,
+        started_at=min(starts, default=None),
+        n_planned=len(task_ids),
+        attempts_per_item=per_task,
+        n_dataset=DATASET_SIZES.get((lock.dataset.name, lock.dataset.version)),
+        not_in_format=NOT_IN_FORMAT,
+    )
+    yield run
+    if run.model == unknown_model:
+        message = f"The run names no model, and is listed as {unknown_model!r}."
+        yield trials.warning("unnamed_model", f"{message} Give its source `set: {{model: NAME}}`.")
+
+
+def _lock(log: Log) -> Lock:
+    files = {file.name: file for file in log.companions}
+    try:
+        if LOCK in files:
+            return files[LOCK].read_json(Lock)
+        if RUN_METADATA in files:
+            return files[RUN_METADATA].read_json(RunMetadata).as_lock()
+    except LogError as error:
+        name = LOCK if LOCK in files else RUN_METADATA
+        raise LogError(f"needs {name}, which {error.what}", fix=error.fix) from None
+    return Lock()
+
+
+def _attempt(trial: Trial) -> Attempt:
+    """An ordinary miss has the failure mode `unset`, and a trial that timed out can still pass."""
+    is_ordinary = trial.is_resolved is not None and trial.failure_mode in (None, "unset", "none")
+    failure = OUTCOMES.get(trial.failure_mode or "", Outcome.ERROR)
+    instruction_hash = hash_text(trial.instruction) if trial.instruction else None
+    return Attempt(
+        item_id=trial.task_id,
+        metric=METRIC,
+        value=None if trial.is_resolved is None else float(trial.is_resolved),
+        outcome=Outcome.SCORED if is_ordinary else failure,
+        # Two tasks can share an instruction and differ in their container.
+        item_hash=instruction_hash and fingerprint(trial.task_id, instruction_hash),
+        input_hash=instruction_hash,
+        input_tokens=trial.total_input_tokens or None,
+        output_tokens=trial.total_output_tokens or None,
+        seconds=trials.seconds_between(trial.agent_started_at, trial.agent_ended_at),
+    )
+
+
+def _metadata(lock: Lock, per_task: int) -> Metadata:
+    agent, config = lock.agent, lock.run_config
+    arguments = (agent.extra_kwargs or {}).items()
+    options = {name: value for name, value in arguments if name not in NOT_OF_THE_AGENT}
+    timeouts = {
+        "timeout_multiplier": config.global_timeout_multiplier,
+        "agent_timeout_sec": config.global_agent_timeout_sec,
+        "test_timeout_sec": config.global_test_timeout_sec,
+    }
+    return Metadata(
+        benchmark_version=lock.dataset.version,
+        task_set=lock.dataset.name,
+        max_execution_time=describe(timeouts),
+        failure_handling="a trial with no verdict counts as a miss",
+        scoring_method="the task's tests",
+        repeats=str(per_task),
+        harness="terminal-bench",
+        harness_version=lock.harness.version,
+        scaffold=agent.name and describe_call(agent.name, options),
+    )
+
+
+READER = Reader(
+    name="terminal-bench",
+    version=1,
+    recognises=recognises,
+    read=read,
+    companions=companions,
+    is_side_file=is_side_file,
+    explain_stray=explain_stray,
+    uses_table_options=True,
+)

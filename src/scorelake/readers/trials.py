@@ -1,0 +1,75 @@
+"""What the readers of agent harnesses share: their logs are lists of trials, often unnamed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import msgspec
+
+from scorelake.readers.reader import Log
+from scorelake.readers.values import finite, time_from_iso
+from scorelake.schemas import Attempt, Finding, LoggedMetric, Severity, fingerprint
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+"""Bounded, so that a sum of them still fits a column of the lake."""
+
+
+def stand_in(log: Log, field: str, name: str | None) -> str | None:
+    """A model or benchmark name that the log does not state. It gives way to `set:`."""
+    return None if field in log.table_options.supplied else name
+
+
+def name_for_items(family: str, item_ids: Iterable[str]) -> str:
+    """Unnamed task sets get a name each, or their differences would pass for drift."""
+    distinct = sorted(set(item_ids))
+    return f"{family}-{len(distinct)}-{fingerprint(distinct)[:6]}"
+
+
+def name_for_unknown_model(agent: str | None, run_id: str) -> str:
+    """Two runs of one agent may have used two models, so they must not pool as repeats."""
+    return f"unknown model ({agent or 'unknown agent'}, run {run_id[:6]})"
+
+
+def numbered(attempts: Iterable[Attempt]) -> list[Attempt]:
+    """Numbers the tries at each item from 1, in the order given."""
+    seen: Counter[tuple[str, str]] = Counter()
+    renumbered = []
+    for attempt in attempts:
+        seen[attempt.item_id, attempt.metric] += 1
+        renumbered.append(attempt._replace(attempt=seen[attempt.item_id, attempt.metric]))
+    return renumbered
+
+
+def mean_metric(name: str, attempts: Sequence[Attempt], reported: object = None) -> LoggedMetric:
+    """A mean over attempts. It is a fraction unless one of its values says otherwise."""
+    values = {each.value for each in attempts if each.metric == name and each.value is not None}
+    is_fraction = all(0 <= value <= 1 for value in values)
+    return LoggedMetric(
+        metric=name,
+        reported_value=finite(reported),
+        range_low=0.0 if is_fraction else None,
+        range_high=1.0 if is_fraction else None,
+        is_binary=bool(values) and values <= {0, 1},
+    )
+
+
+def pass_at_k_metrics(by_k: dict[str, float | None]) -> list[LoggedMetric]:
+    return [
+        LoggedMetric(metric=f"pass_at_{k}", reported_value=rate, range_low=0.0, range_high=1.0)
+        for k, rate in by_k.items()
+        if finite(rate) is not None
+    ]
+
+
+def seconds_between(start: str | None, end: str | None) -> float | None:
+    started, ended = time_from_iso(start), time_from_iso(end)
+    return (ended - started).total_seconds() if started and ended and started <= ended else None
+
+
+def total_tokens(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def warning(kind: str, message: str) -> Finding:
+    return Finding(kind=kind, severity=Severity.WARNING, message=message)

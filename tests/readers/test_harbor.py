@@ -1,0 +1,107 @@
+import shutil
+from datetime import datetime
+
+import pytest
+
+from support.agent_logs import copy_of, editing, kinds_in, results_of, run_in, runs_in, usage_of
+
+RESULTS = [
+    ("sort", 1, 1.0, "scored"),
+    ("sort", 2, 0.0, "scored"),
+    ("zip", 1, 1.0, "timeout"),
+    ("zip", 2, None, "error"),
+]
+
+
+@pytest.fixture
+def job(tmp_path):
+    return copy_of("harbor", tmp_path) / "job"
+
+
+@pytest.fixture
+def job_file_alone(job):
+    for folder in job.glob("*__*"):
+        shutil.rmtree(folder)
+    return job / "result.json"
+
+
+def test_a_job_gives_its_names_scores_and_usage(job):
+    run = run_in(job)
+    assert (run.model, run.benchmark, run.metadata.benchmark_version) == ("owl-2", "chores", "3.1")
+    assert results_of(run) == RESULTS
+    assert usage_of(run.attempts[1]) == (1002, 52, 22.0, 0.25)
+    reported = {metric.metric: metric.reported_value for metric in run.metrics}
+    assert reported == {"reward": 2 / 3, "pass_at_2": 0.875}
+    assert run.started_at == datetime(2026, 2, 3, 10, 1)
+    assert run.metadata.scaffold == "pilot(max_turns=30)"
+    assert run.metadata.tool_rules == 'mcp_servers=["files"]'
+    assert (run.metadata.limits, run.metadata.harness_version) == ("cpus=6", "0.26.0")
+    assert run.details == {"agent_version": "0.9", "provider": "aviary"}
+
+
+def test_the_job_file_alone_gives_the_same_results(job_file_alone):
+    run = run_in(job_file_alone.parent)
+    assert (run.model, run.benchmark, results_of(run)) == ("owl-2", "chores", RESULTS)
+
+
+def test_trials_without_their_job_file_make_the_same_one_run(job):
+    whole = run_in(job)
+    (job / "result.json").unlink()
+    assert (run_in(job).run_id, results_of(run_in(job))) == (whole.run_id, RESULTS)
+    assert kinds_in(job) == ["no_job_file"]
+
+
+def test_a_damaged_trial_file_is_named_and_the_job_file_stands_in(job):
+    (job / "sort__aaaaaa1/result.json").write_text("[]")
+    assert (results_of(run_in(job)), kinds_in(job)) == (RESULTS, ["unreadable_part"])
+
+
+def test_a_reward_marked_invalid_is_no_score(job):
+    with editing(job / "zip__bbbbbb1/result.json") as trial:
+        trial["reward_valid"] = False
+    assert run_in(job).attempts[2].value is None
+
+
+@pytest.mark.parametrize(
+    ("counter", "n_done", "ending"),
+    [("n_trials", 4, "finished"), ("n_trials", 3, "killed"), ("n_completed_trials", 3, "killed")],
+)
+def test_either_counter_tells_whether_the_job_finished(job, counter, n_done, ending):
+    with editing(job / "result.json") as written:
+        written["stats"] = {"evals": written["stats"]["evals"], counter: n_done}
+    assert run_in(job).ending == ending
+
+
+def test_a_cancelled_trial_keeps_its_usage_and_marks_the_run(job):
+    with editing(job / "zip__bbbbbb2/result.json") as trial:
+        trial["exception_info"]["exception_type"] = "CancelledError"
+    run = run_in(job)
+    assert (run.ending, run.attempts[3].input_tokens) == ("cancelled", 1004)
+
+
+def test_several_reward_keys_are_metrics_of_their_own(job_file_alone):
+    with editing(job_file_alone) as written:
+        written["stats"]["evals"]["pilot__owl-2__chores"] = {
+            "metrics": [{"speed": 7.0, "tidy": 0.5}],
+            "reward_stats": {"speed": {"7": ["a__1234567"]}, "tidy": {"0.5": ["a__1234567"]}},
+        }
+    metrics = run_in(job_file_alone.parent).metrics
+    found = [(each.metric, each.reported_value, each.range_high) for each in metrics]
+    assert found == [("speed", 7.0, None), ("tidy", 0.5, 1.0)]
+
+
+def test_jobs_with_no_dataset_are_one_benchmark_only_on_the_same_tasks(job_file_alone):
+    tasks = {"a__x__adhoc": "sort", "a__y__adhoc": "sort", "a__z__adhoc": "zip"}
+    with editing(job_file_alone) as written:
+        written["stats"]["evals"] = {
+            key: {"reward_stats": {"reward": {"1": [f"{task}__1234567"]}}}
+            for key, task in tasks.items()
+        }
+    first, same, other = (run.benchmark for run in runs_in(job_file_alone.parent))
+    assert first == same != other
+
+
+def test_trials_under_different_settings_are_pointed_out(job):
+    with editing(job / "zip__bbbbbb2/result.json") as trial:
+        trial["config"]["agent"]["kwargs"]["max_turns"] = 5
+    assert kinds_in(job) == ["mixed_setups"]
