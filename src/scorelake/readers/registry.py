@@ -70,7 +70,7 @@ def _ask(reader: Reader, question: Callable[[LogFile], Answer], file: LogFile) -
     """Every reader sees every file, and one that trips over a strange file must not end a build."""
     try:
         return question(file)
-    except LogError:
+    except (LogError, OSError, MemoryError, RecursionError):  # of the file, not of the reader
         raise
     except Exception as error:
         what = f"stopped the {reader.name} reader with {type(error).__name__}."
