@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import duckdb
 
+from scorelake.analysis.aliases import likely_aliases
 from scorelake.analysis.queries import queries_in
 from scorelake.errors import suggest
 from scorelake.lake.draft import Draft
@@ -16,13 +17,25 @@ from scorelake.schemas import Finding, Severity
 
 
 def derive_findings(draft: Draft) -> None:
-    found = {*draft.findings, *_by_rules(draft.tables), *_unused_settings(draft.tables)}
+    tables = draft.tables
+    found = {
+        *draft.findings,
+        *_by_rules(tables),
+        *_unused_settings(tables),
+        *likely_aliases(tables),
+    }
     draft.put("findings", sorted(found, key=_worst_first))
 
 
 def _by_rules(tables: Tables) -> Iterator[Finding]:
     definitions = (each.definition for each in tables.indices)
-    offered = {"published_indices": [d.published.benchmark for d in definitions if d.published]}
+    benchmarks = tables.settings.benchmarks
+    chances = {name: each.chance for name, each in benchmarks.items() if each.chance}
+    offered = {
+        "published_indices": [d.published.benchmark for d in definitions if d.published],
+        "benchmarks_with_chance": list(chances),
+        "chances": list(chances.values()),
+    }
     for rule in queries_in("findings"):
         (statement,) = duckdb.extract_statements(rule, connection=tables.db)
         result = tables.db.execute(

@@ -1,5 +1,6 @@
 """Findings for reading: the worst first, with repeats of one kind folded together."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -12,11 +13,18 @@ def show_findings(findings: Sequence[Finding], examples: int | None) -> None:
     """With `examples` of None, every finding is shown."""
     for (severity, kind), grouped in groupby(findings, lambda each: (each.severity, each.kind)):
         alike = list(grouped)
-        say(f"{severity}: {kind} ({len(alike):,})", first="  ")
+        lead = ", such as" if examples == 1 and len(alike) > 1 else ""
+        say(f"{severity}: {kind} ({len(alike):,}){lead}", first="  ")
         for finding in alike[:examples]:
             say(describe(finding), first="    - ")
-        if examples is not None and len(alike) > examples:
+        if examples is not None and len(alike) > examples > 1:
             say(f"and {count(len(alike) - examples, 'more', 'more')}", first="      ")
+
+
+def show_kinds(label: str, findings: Sequence[Finding]) -> None:
+    kinds = Counter(each.kind for each in findings)
+    if kinds:
+        say(", ".join(f"{kind} ({n:,})" for kind, n in kinds.items()), first=f"  {label}: ")
 
 
 def describe(finding: Finding) -> str:

@@ -54,7 +54,9 @@ def load_yaml(path: Path, shape: type[Shape], shown_as: str) -> Shape:
         written = yaml.load(path.read_bytes(), Loader=_TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SettingsError(f"is not valid YAML: {error.problem}.", f"{shown_as}{line}") from None
+        fix = "Indent with spaces, not tabs, and put a plain space after each colon."
+        what = f"is not valid YAML: {error.problem}."
+        raise SettingsError(what, f"{shown_as}{line}", fix) from None
     except yaml.YAMLError:
         raise SettingsError("is not UTF-8 text.", shown_as, "Save it as UTF-8.") from None
     try:

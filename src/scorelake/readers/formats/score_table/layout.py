@@ -1,19 +1,21 @@
-"""Finds a table's header, and turns its rows into one entry per score, long or wide."""
+"""Turns a table's rows into one entry per score, whether the table is long or wide."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
 from typing import NamedTuple
 
-from scorelake.errors import LogError, suggest
-from scorelake.readers.formats.score_table.cells import Number, is_blank, parse_date, parse_number
-from scorelake.readers.formats.score_table.sheet import Row
-from scorelake.readers.reader import TABLE_COLUMNS, TableOptions
-from scorelake.schemas import METADATA_FIELDS, Finding, Severity
+from scorelake.errors import LogError
+from scorelake.readers.files import STILL_WRITING
+from scorelake.readers.formats.score_table.cells import DASHES, VERDICTS, is_blank, parse_date
+from scorelake.readers.formats.score_table.header import Header
+from scorelake.readers.formats.score_table.numbers import Notation, Number, notation_of, readings
+from scorelake.readers.formats.score_table.sheet import Row, Sheet
+from scorelake.schemas import Finding, Severity
 
-ROWS_ABOVE_HEADER = 20
+ROW_NUMBERS = re.compile(r"(?i)|#|rank|unnamed: \d+|__index_level_\d+__")
+SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean", "median")
 
 
 class Entry(NamedTuple):
@@ -43,170 +45,128 @@ class Table:
     findings: list[Finding] = field(default_factory=list)
 
 
-class Header:
-    """Which column holds what."""
-
-    def __init__(self, row: Row, options: TableOptions) -> None:
-        self.names = row.cells
-        self.options = options
-        self.positions = {role: self.find(name) for role, name in options.columns.items()}
-        taken = set(self.positions.values())
-        for role in TABLE_COLUMNS:
-            found = self._matches(role)
-            if role not in self.positions and found and not taken.issuperset(found):
-                self.positions[role] = self.find(role)
-        self.metadata_roles = [role for role in METADATA_FIELDS if role in self.positions]
-
-    def find(self, name: str) -> int:
-        found = self._matches(name)
-        if not found:
-            fix = suggest(name, filter(None, self.names), "columns")
-            raise LogError(f"has no column {name!r}.", fix=fix)
-        if len(found) > 1:
-            raise LogError(f"has {len(found)} columns named {name!r}.", fix="Rename all but one.")
-        return found[0]
-
-    def text(self, row: Row, role: str) -> str | None:
-        position = self.positions.get(role)
-        return None if position is None else _cell(row, position) or None
-
-    def name(self, row: Row, role: str) -> str:
-        name = self.text(row, role) or self.options.supplied.get(role)
-        if name is None:
-            raise LogError(f"the {role} is blank.", fix="Fill it in, or remove the row.")
-        return name
-
-    def number(self, row: Row, role: str) -> Number | None:
-        return _number(self.text(row, role) or "", role)
-
-    def date(self, row: Row, role: str) -> datetime | None:
-        text = self.text(row, role) or ""
-        return None if is_blank(text) else parse_date(text, self.options.date_order)
-
-    def _matches(self, name: str) -> list[int]:
-        """An exact spelling wins, so that `model` and `Model` can stand side by side."""
-        exact = [position for position, cell in enumerate(self.names) if cell == name]
-        wanted = _plain(name)
-        return exact or [at for at, cell in enumerate(self.names) if _plain(cell) == wanted]
-
-
-def read_entries(
-    rows: Iterator[Row], options: TableOptions, cluster_keys: Mapping[str, str]
-) -> Table:
-    header = _find_header(rows, options)
-    body = [row for row in rows if row.cells != header.names]
-    for row in body:
-        if any(row.cells[len(header.names) :]):
-            raise LogError(
-                f"line {row.line} has {len(row.cells)} cells under {len(header.names)} headings.",
-                fix="Put quotes around a cell that holds the separator.",
-            )
+def read_entries(sheet: Sheet, header: Header, cluster_keys: Mapping[str, str]) -> Table:
+    table = Table()
+    body = _body(sheet, header, table.findings)
     is_long = "score" in header.positions
-    table = _long_table(header, body, cluster_keys) if is_long else _wide_table(header, body)
+    columns = _long_columns(header) if is_long else _wide_columns(header, body, table.findings)
+    scores = (row.cell(position) for row in body for position in columns.values())
+    notation = notation_of(scores, sheet, header.options.decimal)
+    for row in body:
+        try:
+            if is_long:
+                table.entries.append(_long_entry(header, row, notation, cluster_keys))
+            else:
+                table.entries += _wide_entries(header, row, notation, columns)
+        except LogError as error:
+            raise LogError(f"line {row.line}: {error.what}", fix=error.fix) from None
     if not any(entry.score for entry in table.entries):
         raise LogError("has a header and no scores.")
     return table
 
 
-def _find_header(rows: Iterator[Row], options: TableOptions) -> Header:
-    role = "score" if "model" in options.supplied else "model"
-    wanted = _plain(options.columns.get(role, role))
-    widest: list[str] = []
-    for row in islice(rows, ROWS_ABOVE_HEADER):
-        if wanted in map(_plain, row.cells):
-            return Header(row, options)
-        widest = max(widest, row.cells, key=len)
-    shown = ", ".join(name[:30] for name in widest[:8])
-    raise LogError(
-        f"has no {wanted!r} column (it starts with: {shown}).",
-        fix=f"Name the column in this source's settings, as in `columns: {{{role}: NAME}}`.",
-    )
+def _body(sheet: Sheet, header: Header, findings: list[Finding]) -> list[Row]:
+    rows = [row for row in sheet.rows if row.line > header.line and row.cells != header.names]
+    width = len(header.names)
+    body: list[Row] = []
+    left_out: list[Row] = []
+    for row in rows:
+        is_summary = (header.text(row, "model") or "").lower() in SUMMARY_ROWS
+        is_note = width > 2 and not any(row.cells[1:]) and not readings(row.cells[0])
+        (left_out if is_summary or is_note else body).append(row)
+        if any(row.cells[width:]) and sheet.separator:
+            raise LogError(
+                f"line {row.line} has {len(row.cells)} cells under {width} headings.",
+                fix="Put quotes around a cell that holds the separator.",
+            )
+    if body and sheet.is_last_line_open and body[-1] is rows[-1] and len(body[-1].cells) < width:
+        raise LogError(
+            f"line {body[-1].line} stops after {len(body[-1].cells)} of {width} cells.",
+            fix=f"{STILL_WRITING} Otherwise end the line.",
+        )
+    if left_out:
+        lines = ", ".join(str(row.line) for row in left_out[:10])
+        message = f"Lines that hold a note, a summary or no score were left out: {lines}."
+        findings.append(Finding(kind="unused_rows", severity=Severity.INFO, message=message))
+    return body
 
 
-def _long_table(header: Header, body: list[Row], cluster_keys: Mapping[str, str]) -> Table:
+def _long_columns(header: Header) -> dict[str, int]:
     if "benchmark" not in header.positions and "benchmark" not in header.options.supplied:
         raise LogError(
             "has a score column and no benchmark column.",
             fix="Give this source `columns: {benchmark: NAME}` or `set: {benchmark: NAME}`.",
         )
-    table = Table()
-    for row in body:
-        try:
-            table.entries.append(_long_entry(header, row, cluster_keys))
-        except LogError as error:
-            raise LogError(f"line {row.line}: {error.what}", fix=error.fix) from None
-    return table
+    return {role: at for role, at in header.positions.items() if role in ("score", "stderr")}
 
 
-def _long_entry(header: Header, row: Row, cluster_keys: Mapping[str, str]) -> Entry:
+def _long_entry(
+    header: Header, row: Row, notation: Notation, cluster_keys: Mapping[str, str]
+) -> Entry:
     benchmark = header.name(row, "benchmark")
     cluster = header.text(row, "cluster")
     if benchmark in cluster_keys and cluster_keys[benchmark] in header.names:
-        cluster = _cell(row, header.find(cluster_keys[benchmark])) or None
-    return _row_entry(header, row)._replace(
+        cluster = row.cell(header.find(cluster_keys[benchmark])) or None
+    item, score = header.text(row, "item"), header.text(row, "score") or ""
+    if item:
+        score = VERDICTS.get(score.lower(), score)
+    return _row_entry(header, row, notation)._replace(
         benchmark=benchmark,
-        score=header.number(row, "score"),
-        stderr=header.number(row, "stderr"),
-        item=header.text(row, "item"),
+        score=notation.number(score, "score"),
+        stderr=notation.number(header.text(row, "stderr") or "", "stderr"),
+        item=item,
         attempt=header.text(row, "attempt"),
         cluster=cluster,
-        item_date=header.date(row, "item_date"),
+        item_date=_date(header, row, "item_date"),
         input=header.text(row, "input"),
         target=header.text(row, "target"),
         output=header.text(row, "output"),
     )
 
 
-def _row_entry(header: Header, row: Row) -> Entry:
+def _row_entry(header: Header, row: Row, notation: Notation) -> Entry:
     """What every score in a row shares."""
     metadata = ((role, header.text(row, role)) for role in header.metadata_roles)
-    count = header.number(row, "n")
-    if count and (count.value < 1 or not count.value.is_integer()):
-        raise LogError(f"n is {count.value:g}, which is not a count of items.")
     return Entry(
         line=row.line,
         model=header.name(row, "model"),
         benchmark="",
         metric=header.text(row, "metric") or header.options.supplied.get("metric", "score"),
         score=None,
-        metadata=tuple((role, text) for role, text in metadata if text),
-        date=header.date(row, "date"),
-        n=int(count.value) if count else None,
+        metadata=tuple((role, text) for role, text in metadata if text and text not in DASHES),
+        date=_date(header, row, "date"),
+        n=notation.count(header.text(row, "n") or "", "n"),
     )
 
 
-def _wide_table(header: Header, body: list[Row]) -> Table:
+def _date(header: Header, row: Row, role: str) -> datetime | None:
+    text = header.text(row, role) or ""
+    return None if is_blank(text) else parse_date(text, header.options.date_order)
+
+
+def _wide_entries(
+    header: Header, row: Row, notation: Notation, columns: Mapping[str, int]
+) -> list[Entry]:
+    scores = {name: notation.number(row.cell(at), name) for name, at in columns.items()}
+    if not any(scores.values()):
+        return []
+    shared = _row_entry(header, row, notation)
+    return [shared._replace(benchmark=name, score=score) for name, score in scores.items() if score]
+
+
+def _wide_columns(header: Header, body: list[Row], findings: list[Finding]) -> dict[str, int]:
     if "benchmark" in header.positions or "item" in header.positions:
         raise LogError(
             "has a benchmark or item column and no score column.",
             fix="Name the column in this source's settings, as in `columns: {score: NAME}`.",
         )
-    table = Table()
-    columns = _benchmark_columns(header, body, table.findings)
-    for row in body:
-        try:
-            scores = {name: _number(_cell(row, at), name) for name, at in columns.items()}
-            if any(scores.values()):
-                shared = _row_entry(header, row)
-                table.entries += [
-                    shared._replace(benchmark=benchmark, score=score)
-                    for benchmark, score in scores.items()
-                    if score
-                ]
-        except LogError as error:
-            raise LogError(f"line {row.line}: {error.what}", fix=error.fix) from None
-    return table
-
-
-def _benchmark_columns(header: Header, body: list[Row], findings: list[Finding]) -> dict[str, int]:
     if header.options.benchmarks:
         return {name: header.find(column) for name, column in header.options.benchmarks.items()}
     columns, text_columns = {}, []
     for position, name in enumerate(header.names):
-        if not name or position in header.positions.values():
+        if ROW_NUMBERS.fullmatch(name) or position in header.positions.values():
             continue
-        filled = [cell for row in body if not is_blank(cell := _cell(row, position))]
-        if sum(parse_number(cell) is None for cell in filled) * 2 > len(filled):
+        if _is_mostly_text(row.cell(position) for row in body):
             text_columns.append(name)
         else:
             columns[name] = header.find(name)
@@ -216,21 +176,6 @@ def _benchmark_columns(header: Header, body: list[Row], findings: list[Finding])
     return columns
 
 
-def _number(cell: str, column: str) -> Number | None:
-    if is_blank(cell):
-        return None
-    number = parse_number(cell)
-    if number is None:
-        raise LogError(
-            f"{column} is {cell[:40]!r}, which is not a number.",
-            fix="Write a number such as 0.712 or 71.2%, or leave the cell empty.",
-        )
-    return number
-
-
-def _cell(row: Row, position: int) -> str:
-    return row.cells[position] if position < len(row.cells) else ""
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.lower())
+def _is_mostly_text(cells: Iterable[str]) -> bool:
+    filled = [cell for cell in cells if not is_blank(cell)]
+    return sum(not readings(cell) for cell in filled) * 2 > len(filled)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from scorelake.errors import LogError
-from scorelake.readers.formats.score_table.cells import Number
 from scorelake.readers.formats.score_table.layout import Entry
+from scorelake.readers.formats.score_table.numbers import Number
 from scorelake.readers.reader import TableOptions
 from scorelake.schemas import (
     MODEL_FIELDS,
@@ -22,17 +22,20 @@ from scorelake.schemas import (
 
 RUN_FIELDS = (*MODEL_FIELDS, *SETUP_FIELDS, "benchmark_version", "scoring_method", "scorer_version")
 """Rows that differ in these are different runs. Other fields, such as a seed, may vary by item."""
+LEAST_LIKELY_POINTS = 0.1
+"""A standard error of fewer points would take some 200,000 items."""
 
 
 @dataclass(frozen=True)
 class Scale:
     is_fraction: bool
-    divisor: float = 1.0
+    is_percent: bool = False
+    is_declared: bool = False
 
     def apply(self, number: Number | None) -> float | None:
         if number is None:
             return None
-        return number.value / (100 if number.is_percent else self.divisor)
+        return number.hundredth() if number.is_percent or self.is_percent else number.value
 
 
 Scales = dict[tuple[str, str], Scale]
@@ -55,8 +58,8 @@ def runs_from(entries: list[Entry], options: TableOptions) -> Iterator[LoggedRun
 def _scale(entries: list[Entry], options: TableOptions) -> Scale:
     scored = [(entry, entry.score) for entry in entries if entry.score]
     bare = [(entry, score.value) for entry, score in scored if not score.is_percent]
-    if options.scale == "percent" and all(value <= 100 for _, value in bare):
-        return Scale(is_fraction=True, divisor=100)
+    if options.scale == "percent" and _are_percentages([value for _, value in bare]):
+        return Scale(is_fraction=True, is_percent=True, is_declared=True)
     outside = [(entry, value) for entry, value in bare if not 0 <= value <= 1]
     if outside and len(bare) < len(scored):
         entry, value = outside[0]
@@ -64,7 +67,13 @@ def _scale(entries: list[Entry], options: TableOptions) -> Scale:
             f"line {entry.line}: {entry.benchmark} is {value:g}, while other rows end in %.",
             fix="Add the % sign, or give this source `scale: percent`.",
         )
-    return Scale(is_fraction=not outside or options.scale == "fraction")
+    is_declared = options.scale == "fraction"
+    return Scale(is_fraction=is_declared or not outside, is_declared=is_declared)
+
+
+def _are_percentages(values: list[float]) -> bool:
+    """A column of ratings beside the percentages is none, but one slip of 712 for 71.2 is."""
+    return sum(value > 100 for value in values) * 2 <= len(values)
 
 
 def _separate_runs(entries: list[Entry]) -> list[list[Entry]]:
@@ -112,18 +121,29 @@ def _run(entries: list[Entry], scales: Scales, options: TableOptions) -> LoggedR
 
 
 def _metric(name: str, scale: Scale, total: Entry | None) -> LoggedMetric:
-    stderr = total.stderr if total else None
-    if total and total.score and stderr and total.score.is_percent:
-        stderr = Number(stderr.value, is_percent=True)  # "71.5%, 1.2" means 1.2 points
-    if total and stderr and stderr.value < 0:
-        raise LogError(f"line {total.line}: stderr is {stderr.value:g}, which is below zero.")
     return LoggedMetric(
         metric=name,
         reported_value=scale.apply(total.score) if total else None,
-        reported_se=scale.apply(stderr),
+        reported_se=scale.apply(_stderr(total, scale)) if total else None,
         range_low=0.0 if scale.is_fraction else None,
         range_high=1.0 if scale.is_fraction else None,
     )
+
+
+def _stderr(total: Entry, scale: Scale) -> Number | None:
+    """Beside 71.5%, a bare 1.2 is in points. A bare 0.012 could be either."""
+    stderr = total.stderr
+    if stderr and stderr.value < 0:
+        raise LogError(f"line {total.line}: stderr is {stderr.value:g}, which is below zero.")
+    if not (stderr and total.score and total.score.is_percent) or stderr.is_percent:
+        return stderr
+    if 0 < stderr.value < LEAST_LIKELY_POINTS and not scale.is_declared:
+        raise LogError(
+            f"line {total.line}: stderr is {stderr.value:g} beside a score in %, "
+            "so it could be a fraction or points.",
+            fix="Add a % sign, or give this source `scale: fraction` or `scale: percent`.",
+        )
+    return stderr if scale.is_declared else Number(stderr.value, is_percent=True)
 
 
 def _values(metrics: Iterable[LoggedMetric]) -> list[tuple[str, float | None, float | None]]:

@@ -1,34 +1,103 @@
-"""A file's rows as text, whatever its separator."""
+"""A file's rows as text, whatever it was saved as."""
 
 import csv
 import io
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorelake.errors import LogError
-from scorelake.readers.files import LogFile
+from scorelake.readers.files import STILL_WRITING, LogFile
+from scorelake.readers.reader import TableOptions
+from scorelake.schemas import Finding, Severity
 
-SUFFIXES = (".csv", ".tsv")
-SEPARATORS = ",\t;"
+SEPARATORS = [",", "\t", ";", "|"]
+SAMPLE_LINES = 40
+SAMPLE_LINE_LENGTH = 2000
+LONGEST_CELL = 2**31 - 1
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    def cell(self, position: int) -> str:
+        return self.cells[position] if position < len(self.cells) else ""
 
-def read_rows(file: LogFile) -> Iterator[Row]:
-    """The rows that hold anything."""
-    try:
-        text = file.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise LogError("is not UTF-8 text.", fix="Save it as CSV UTF-8.") from None
-    separator = max(SEPARATORS, key=text[:4096].count)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]
+    """Those that hold anything."""
+    name: str | None = None
+    separator: str | None = None
+    """None for a format that is not text."""
+    is_typed: bool = False
+    """Whether a program wrote every number, so that 1.234 has only one meaning."""
+    is_last_line_open: bool = False
+    findings: tuple[Finding, ...] = ()
+
+
+def filled_rows(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
+    tidied = (Row(line, [_tidy(cell) for cell in cells]) for line, cells in rows)
+    return [row for row in tidied if any(row.cells)]
+
+
+def read_text_sheet(file: LogFile, options: TableOptions) -> Sheet:
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(
+        file.read_bytes(),
+        known_definite_encodings=[options.encoding] if options.encoding else [],
+        user_encodings=["utf-8", "windows-1252"],
+    )
+    text = decoded.unicode_markup or ""
+    if "\x00" in text:
+        fix = "Save it as CSV UTF-8, or give this source its `encoding:`, such as utf-16-le."
+        raise LogError("is not text in a known encoding.", fix=fix)
+    lines = io.StringIO(text, newline="").readlines()
+    for number, line in enumerate(lines, start=1):
+        file.limits.check_line(number, len(line))
+    separator = options.separator or _separator(lines)
+    return Sheet(
+        filled_rows(_split(lines, separator)),
+        separator=separator,
+        is_last_line_open=not text.endswith(("\n", "\r")),
+        findings=tuple(_assumed_encoding(str(decoded.original_encoding), options)),
+    )
+
+
+def _separator(lines: list[str]) -> str:
+    from clevercsv import Detector
+
+    sample = "\n".join(line.rstrip("\r\n")[:SAMPLE_LINE_LENGTH] for line in lines[:SAMPLE_LINES])
+    dialect = Detector().detect(sample, delimiters=SEPARATORS)
+    return str(dialect and dialect.delimiter or ",")
+
+
+def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(LONGEST_CELL)  # a cell may hold a model's whole output
+    rows = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     try:
         for cells in rows:
-            stripped = [cell.strip() for cell in cells]
-            if any(stripped):
-                yield Row(rows.line_num, stripped)
+            yield rows.line_num, cells
     except csv.Error as error:
-        raise LogError(f"line {rows.line_num} is not valid CSV: {error}.") from None
+        fix = f"Check its quotes. {STILL_WRITING}"
+        raise LogError(f"line {rows.line_num} is not valid CSV: {error}.", fix=fix) from None
+
+
+def _assumed_encoding(encoding: str, options: TableOptions) -> Iterator[Finding]:
+    if not encoding.startswith("utf") and encoding != (options.encoding or "").lower():
+        message = (
+            f"The file is not Unicode and was read as {encoding}. "
+            "If names look wrong, give this source its `encoding:`."
+        )
+        yield Finding(kind="assumed_encoding", severity=Severity.INFO, message=message)
+
+
+def _tidy(cell: str) -> str:
+    if cell.isascii():
+        return cell.strip()
+    return unicodedata.normalize("NFC", cell.translate(INVISIBLE).replace("\xa0", " ")).strip()

@@ -1,0 +1,39 @@
+-- Far below chance usually means a broken prompt or scorer. Without an interval it is only a note.
+with chances as (
+    select
+        unnest($benchmarks_with_chance::varchar[]) as benchmark,
+        unnest($chances::double[]) as chance
+),
+
+judged as (
+    select
+        *,
+        if(higher_is_better, 1, -1) as direction,
+        if(higher_is_better, range_low, range_high)
+        + direction * chance * (range_high - range_low) as by_guessing,
+        if(higher_is_better, ci_high, ci_low) as at_best
+    from scores
+    inner join chances using (benchmark)
+    where is_headline and value between range_low and range_high
+)
+
+select
+    'below_chance' as kind,
+    if(at_best is null, 'info', 'warning') as severity,
+    source_path,
+    run_id,
+    model,
+    benchmark,
+    format(
+        '{} is {:.4g}, where guessing gives {:.4g}. {}',
+        metric,
+        value,
+        by_guessing,
+        if(
+            at_best is null,
+            'With no n or stderr, that may be noise.',
+            'That is beyond noise: check the prompt, the scorer and the scale.'
+        )
+    ) as message
+from judged
+where direction * (by_guessing - coalesce(at_best, value)) > 1e-9

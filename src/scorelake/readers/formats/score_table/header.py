@@ -1,0 +1,84 @@
+"""Finds a table's header, and says which column holds what."""
+
+import re
+from collections.abc import Sequence
+
+from scorelake.errors import LogError, suggest
+from scorelake.readers.formats.score_table.cells import quoted
+from scorelake.readers.formats.score_table.sheet import Row
+from scorelake.readers.reader import TABLE_COLUMNS, TableOptions
+from scorelake.schemas import METADATA_FIELDS
+
+ROWS_ABOVE_HEADER = 20
+
+
+class Header:
+    def __init__(self, row: Row, options: TableOptions) -> None:
+        self.line = row.line
+        self.names = row.cells
+        self.options = options
+        self.positions = {role: self.find(name) for role, name in options.columns.items()}
+        taken = set(self.positions.values())
+        for role in TABLE_COLUMNS:
+            found = self._matches(role)
+            if role not in self.positions and found and not taken.issuperset(found):
+                self.positions[role] = self.find(role)
+        self.metadata_roles = [role for role in METADATA_FIELDS if role in self.positions]
+
+    def find(self, name: str) -> int:
+        found = self._matches(name)
+        if not found:
+            fix = suggest(name, filter(None, self.names), "columns")
+            raise LogError(f"has no column {name!r}.", fix=fix)
+        if len(found) > 1:
+            spellings = " and ".join(quoted(self.names[position]) for position in found)
+            raise LogError(
+                f"has {len(found)} columns that could be {name!r}: {spellings}.",
+                fix="Rename all but one, or choose by exact spelling in this source's `columns:`.",
+            )
+        return found[0]
+
+    def text(self, row: Row, role: str) -> str | None:
+        position = self.positions.get(role)
+        return None if position is None else row.cell(position) or None
+
+    def name(self, row: Row, role: str) -> str:
+        name = self.text(row, role) or self.options.supplied.get(role)
+        if name is None:
+            raise LogError(f"the {role} is blank.", fix="Fill it in, or remove the row.")
+        return name
+
+    def _matches(self, name: str) -> list[int]:
+        """An exact spelling wins, so that `model` and `Model` can stand side by side."""
+        exact = [position for position, cell in enumerate(self.names) if cell == name]
+        wanted = plain_name(name)
+        return exact or [at for at, cell in enumerate(self.names) if plain_name(cell) == wanted]
+
+
+def find_header(rows: Sequence[Row], options: TableOptions) -> Header | None:
+    """A line such as `Model: acme-1` above the table names the column too, and is narrower."""
+    _, wanted = _telling_column(options)
+    candidates = [row for row in rows[:ROWS_ABOVE_HEADER] if wanted in map(plain_name, row.cells)]
+    widest = max(candidates, key=lambda row: sum(map(bool, row.cells)), default=None)
+    return Header(widest, options) if widest else None
+
+
+def no_header(rows: Sequence[Row], options: TableOptions) -> LogError:
+    if not rows:
+        return LogError("is empty.")
+    role, wanted = _telling_column(options)
+    widest = max((row.cells for row in rows[:ROWS_ABOVE_HEADER]), key=len)
+    fix = f"Name the column in this source's settings, as in `columns: {{{role}: NAME}}`."
+    if len(widest) == 1:
+        fix = "If it has several columns, give this source their `separator:`."
+    shown = ", ".join(map(quoted, widest[:8]))
+    return LogError(f"has no {wanted!r} column (it starts with {shown}).", fix=fix)
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def _telling_column(options: TableOptions) -> tuple[str, str]:
+    role = "score" if "model" in options.supplied else "model"
+    return role, plain_name(options.columns.get(role, role))
