@@ -1,0 +1,69 @@
+import json
+
+import pytest
+import yaml
+
+from scorelake.analysis.aliases import alike_names
+
+SWE_BENCH_ROW = "20250720_mini-v0.0.0-claude-3-7-sonnet-20250219"
+BOARD = """model,benchmark,score,n
+broken,quiz,0.10,1000
+unlucky,quiz,0.24,1000
+tiny,quiz,0,3
+Acme-1,sums,0.7,
+vllm/acme_1,sums,71,
+slip,graded,12,
+"""
+
+
+@pytest.fixture(scope="module")
+def lake(new_project):
+    project = new_project()
+    project.write("logs/board.csv", BOARD)
+    project.log("flaky", [1] * 14 + [None] * 6, model="flaky", benchmark="essay")
+    project.log("clean", [1, 0] * 10, model="clean", benchmark="essay")
+    project.settings(benchmarks={"quiz": {"chance": 0.25}, "graded": {"range": [0, 10]}})
+    return project.build()
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "subject"),
+    [
+        ("below_chance", "model", "broken"),
+        ("out_of_range", "model", "slip"),
+        ("mixed_scales", "benchmark", "sums"),
+        ("high_failure_share", "model", "flaky"),
+        ("likely_alias", "model", "Acme-1"),
+    ],
+)
+def test_a_rule_names_its_one_subject_and_no_other(lake, kind, column, subject):
+    assert [each[column] for each in lake.json("check", "--kind", kind)] == [subject]
+
+
+def test_publishers_sizes_and_variants_are_not_taken_for_aliases():
+    names = ["a/llama", "b/llama", "humaneval", "humaneval+", "qwen-1.5b", "qwen-15b"]
+    assert alike_names(names) == []
+
+
+def test_the_suggested_lines_are_settings_for_the_fields_that_lack(lake):
+    output = lake.run("check", "--completeness").stdout
+    sources = {each["path"]: each["set"] for each in yaml.safe_load(output[output.index("  - ") :])}
+    assert "harness" in sources["logs/board.csv"]
+    assert "harness" not in sources["logs/clean.eval"]
+    assert "so you cannot claim" in lake.says("check")
+
+
+@pytest.mark.parametrize("items_file", ["total.csv", "items.csv"])
+def test_a_published_total_that_its_items_contradict_is_a_finding(project, corpus, items_file):
+    boards = json.loads((corpus / "published/swe-bench/leaderboards.json").read_text())
+    rows = (row for board in boards["leaderboards"] for row in board["results"])
+    row = next(r for r in rows if r["folder"] == SWE_BENCH_ROW and r.get("per_instance_details"))
+    files = {name: "model,benchmark,item,score\n" for name in ("total.csv", items_file)}
+    files["total.csv"] += f"m,swe,,{row['resolved']}%\n"
+    for item, details in row["per_instance_details"].items():
+        files[items_file] += f"m,swe,{item},{details['resolved']}\n"
+    for name, text in files.items():
+        project.write(f"logs/{name}", text)
+    (finding,) = project.build().findings("score_mismatch")
+    assert "0.528" in finding["message"] or "52.8" in finding["message"]
+    assert "0.102" in finding["message"] or "10.2" in finding["message"]
