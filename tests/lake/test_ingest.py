@@ -84,7 +84,7 @@ def test_samples_that_arrive_late_are_read_and_outlive_their_file(project, tmp_p
 
 def test_the_pool_gives_the_same_tables_as_one_process(new_project, monkeypatch):
     tables = []
-    for threshold in (10**12, 0):
+    for threshold in (10**12, 1):
         monkeypatch.setattr("scorelake.lake.ingest.workers.BYTES_WORTH_A_POOL", threshold)
         project = new_project()
         for number in range(5):
