@@ -49,6 +49,7 @@ class ModelSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()
     succeeds: str | None = None
     training_cutoff: date | None = None
+    family: str | None = None
 
 
 class Scaling(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -82,6 +83,7 @@ class BenchmarkSettings(Scaling, frozen=True, kw_only=True, omit_defaults=True):
     failures: FailurePolicy | None = None
     visibility: Literal["public", "private"] | None = None
     private_twin: str | None = None
+    perturbed_twin: str | None = None
 
 
 class Withdrawal(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -8,7 +8,7 @@ from scorelake.readers.formats.promptfoo.runs import runs_from
 from scorelake.readers.reader import Log, Reader
 from scorelake.schemas import Finding, LoggedRun
 
-WITHOUT_WRAPPER = {"version", "results", "stats"}
+WITHOUT_WRAPPER = {"version", "timestamp", "results", "stats"}
 """As the library saves it."""
 
 
