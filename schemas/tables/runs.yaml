@@ -24,12 +24,13 @@ columns:
   status:
     type: VARCHAR
     required: true
-    values: [complete, partial, error, cancelled, killed, set_aside]
+    values: [complete, partial, error, cancelled, killed, set_aside, withdrawn]
     doc: >-
       A partial run covers a subset of its revision. With any status but the first two, a run has no
       scores.
   source_path: {type: VARCHAR, required: true, doc: The log that holds it.}
   set_aside_reason: {type: VARCHAR, doc: Why it has no scores.}
+  withdrawn_reason: {type: VARCHAR, doc: The reason that the settings give for withdrawing it.}
   started_at: {type: TIMESTAMP, doc: "When it began, in UTC."}
   recency:
     type: BIGINT
@@ -79,6 +80,9 @@ columns:
   logged_model: {type: VARCHAR, doc: The model as the log names it.}
   logged_benchmark: {type: VARCHAR, doc: The benchmark as the log names it.}
   reader: {type: VARCHAR, required: true, doc: The format that it was read as.}
+  reader_version: {type: BIGINT, required: true, doc: The version of the reader that read it.}
+  source_sha256: {type: VARCHAR, required: true, doc: The checksum of the log that it was read from.}
+  snapshot_number: {type: BIGINT, required: true, doc: The snapshot in which that log was read.}
   reading_id:
     type: VARCHAR
     required: true

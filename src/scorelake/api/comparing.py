@@ -13,9 +13,9 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.questions import answer
 from scorelake.api.lake import Lake
 from scorelake.errors import LogError, QueryError
-from scorelake.lake.history import newest_snapshot
+from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
-from scorelake.lake.snapshots import Contents
+from scorelake.lake.snapshots import Contents, Snapshot
 from scorelake.lake.store import Store
 
 Side = str | os.PathLike[str]
@@ -27,6 +27,7 @@ def compare(
     new: Side,
     *,
     project: str | os.PathLike[str] = ".",
+    as_of: AsOf = None,
     benchmark: str | None = None,
     index: str | None = None,
     old_version: str | None = None,
@@ -39,7 +40,8 @@ def compare(
     Two files are compared on their own and need no project. One file is compared within the lake.
     """
     scope = Scope(benchmark, index, old_version, new_version, metric, margin)
-    with _subjects(Project.at(project), [os.fspath(old), os.fspath(new)]) as (evidence, subjects):
+    sides = [os.fspath(old), os.fspath(new)]
+    with _subjects(Project.at(project), as_of, sides) as (evidence, subjects):
         return answer(evidence, *subjects, scope=scope)
 
 
@@ -49,26 +51,36 @@ def gate(
     baseline: Side,
     max_drop: float,
     project: str | os.PathLike[str] = ".",
+    as_of: AsOf = None,
     benchmark: str | None = None,
     index: str | None = None,
 ) -> Gate:
     """As `Lake.gate`, where a side may also be a log file."""
-    rows = compare(baseline, new, project=project, benchmark=benchmark, index=index)
+    rows = compare(baseline, new, project=project, as_of=as_of, benchmark=benchmark, index=index)
     return decide(rows[:1] if index else rows, max_drop)
 
 
 @contextmanager
-def _subjects(project: Project, typed: list[str]) -> Iterator[tuple[Evidence, list[Subject]]]:
+def _subjects(
+    project: Project, as_of: AsOf, typed: list[str]
+) -> Iterator[tuple[Evidence, list[Subject]]]:
     files = {each: Path(os.path.abspath(each)) for each in typed if os.path.isfile(each)}
     for each in typed:
         if each not in files and each.lower().endswith(LOG_SUFFIXES):
             raise LogError("is not a file.", each, "Check the path.")
     if not files:
-        with Lake(project.root) as lake:
+        with Lake(project.root, as_of) as lake:
             yield lake.evidence, [subject_named(lake.evidence, each) for each in typed]
         return
     is_alone = all(each in files for each in typed)
-    with _with_files(project, list(files.values()), is_alone) as (evidence, runs):
+    parent = None if is_alone else find_snapshot(project.store, as_of)
+    if parent:
+        wanted = parent.contents
+    elif as_of is None:
+        wanted = Contents(project.read_settings())
+    else:
+        wanted = Contents(find_snapshot(project.store, as_of).contents.settings)
+    with _with_files(project, list(files.values()), parent, wanted) as (evidence, runs):
         yield (
             evidence,
             [
@@ -82,7 +94,7 @@ def _subjects(project: Project, typed: list[str]) -> Iterator[tuple[Evidence, li
 
 @contextmanager
 def _with_files(
-    project: Project, paths: list[Path], is_alone: bool
+    project: Project, paths: list[Path], parent: Snapshot | None, wanted: Contents
 ) -> Iterator[tuple[Evidence, dict[Path, tuple[str, ...]]]]:
     """A throw-away snapshot that holds the files, and the ids of each file's runs."""
     from scorelake.analysis.drift.derive import derive_drift
@@ -91,8 +103,6 @@ def _with_files(
     from scorelake.lake.ingest.intake import ingest
     from scorelake.lake.ingest.scan import Sources
 
-    parent = None if is_alone else newest_snapshot(project.store)
-    wanted = parent.contents if parent else Contents(project.read_settings())
     with TemporaryDirectory() as folder, (store := Store(Path(folder))).locked():
         draft = Draft(store, parent, wanted, parent_store=project.store)
         with draft.tables:

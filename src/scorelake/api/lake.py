@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self, cast
 
 from scorelake.errors import QueryError, suggest
-from scorelake.lake.history import newest_snapshot
+from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
-from scorelake.lake.tables import Tables
+from scorelake.lake.tables import Tables, public_tables
 from scorelake.lake.user_sql import running
-from scorelake.schemas import Finding, contract, table_names
+from scorelake.schemas import Finding
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,18 +26,19 @@ if TYPE_CHECKING:
 
 
 class Lake:
-    """The newest snapshot of a project, at the time of opening. It takes no lock."""
+    """A project's newest snapshot, or that of a number, id, tag or date. It takes no lock."""
 
-    def __init__(self, project: str | os.PathLike[str] = ".") -> None:
+    def __init__(self, project: str | os.PathLike[str] = ".", as_of: AsOf = None) -> None:
         self.project = Project.at(project)
-        self.snapshot = newest_snapshot(self.project.store)
+        self.snapshot = find_snapshot(self.project.store, as_of)
         self.tables = Tables.of(self.project.store, self.snapshot.contents)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.close()
+        self.tables.blame_damage(error)
 
     def close(self) -> None:
         self.tables.db.close()
@@ -54,7 +55,7 @@ class Lake:
             return cast("pl.DataFrame", result.pl())  # type: ignore[attr-defined]
 
     def table(self, name: str) -> "pl.DataFrame":
-        known = [table for table in table_names() if not contract(table).is_internal]
+        known = public_tables()
         if name not in known:
             raise QueryError(f"There is no table {name!r}.", fix=suggest(name, known, "tables"))
         return self.sql(f"from {name}")

@@ -26,6 +26,12 @@ project_option: Decorator = click.option(
     help="The project folder. Default: the working folder.",
 )
 
+as_of_option: Decorator = click.option(
+    "--as-of",
+    metavar="SNAPSHOT",
+    help="A snapshot's number, id or tag, or a date (its end, in UTC). Default: the newest.",
+)
+
 
 def format_option(*extra: str) -> Decorator:
     return click.option(
@@ -52,9 +58,10 @@ def reads_the_lake(function: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the open lake, as its first argument."""
 
     @project_option
+    @as_of_option
     @wraps(function)
-    def with_lake(project: str, **options: Any) -> None:
-        with Lake(project) as lake:
+    def with_lake(project: str, as_of: str | None, **options: Any) -> None:
+        with Lake(project, as_of) as lake:
             function(lake, **options)
 
     return with_lake

@@ -1,11 +1,14 @@
 """One build of a project, from taking the lock to publishing."""
 
+import errno
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 
+import duckdb
 import msgspec
 
 from scorelake.errors import LakeError
@@ -19,6 +22,7 @@ from scorelake.lake.snapshots import Contents, Snapshot
 from scorelake.schemas import fingerprint, table_names
 
 LAST_BUILD = "last-build"
+OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 ONLY_WHEN_READ = {"attempts", "logged_runs", "logged_attempts", "logged_findings"}
 
 
@@ -77,10 +81,23 @@ def open_build(
             build = Build(project, paths, progress)
             try:
                 yield build
+            except duckdb.Error as error:
+                if "draft" in vars(build):
+                    build.draft.tables.blame_damage(error)
+                raise
             finally:
                 if "draft" in vars(build):
                     build.draft.tables.db.close()
-    except OSError as error:
-        where = str(error.filename or project.store.folder)
-        fix = "Mend that and build again. Earlier snapshots are intact."
-        raise LakeError(f"{error.strerror or error}.", where, fix) from None
+    except (OSError, duckdb.IOException) as error:
+        raise _failure(project, error) from None
+
+
+def _failure(project: Project, error: OSError | duckdb.IOException) -> LakeError:
+    where, what, mend = str(project.store.folder), str(error), "Mend that"
+    if isinstance(error, OSError) and error.errno:
+        what = os.strerror(error.errno)  # PyArrow wraps the cause in words of its own
+        if error.errno in OUT_OF_ROOM:
+            mend = "Free some space"
+        elif error.filename:
+            where = str(error.filename)
+    return LakeError(f"{what}.", where, f"{mend} and build again. Every snapshot is intact.")

@@ -1,9 +1,15 @@
 """`lake/scorelake.duckdb`: a disposable copy of the newest snapshot for any DuckDB client."""
 
+from pathlib import Path
+
+import duckdb
+
+from scorelake.errors import LakeError
+from scorelake.lake.macros import MACROS
 from scorelake.lake.snapshots import Snapshot
 from scorelake.lake.store import Store
-from scorelake.lake.tables import Tables, attempts_query, quoted, stored_query
-from scorelake.schemas import contract, table_names
+from scorelake.lake.tables import Tables, attempts_query, public_tables, quoted, stored_query
+from scorelake.schemas import contract
 
 OLDEST_CLIENT = "v1.0.0"
 MOST_ATTEMPTS_COPIED = 500_000
@@ -13,25 +19,42 @@ view of the Parquet files by their full paths."""
 
 def write_database(store: Store, snapshot: Snapshot) -> None:
     """Built beside the old file and swapped in, so clients that hold that one open go on."""
-    with store.scratch_file() as scratch, Tables.of(store, snapshot.contents) as tables:
+    try:
+        with store.scratch_file() as scratch:
+            _copy_tables(store, snapshot, scratch)
+            # A log left by a client that crashed would not match the new file, and would block it.
+            store.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+            scratch.replace(store.database)
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error).rpartition(": ")[2]
+        raise LakeError(
+            f"could not be written: {cause or error}.",
+            store.show(store.database),
+            f"Snapshot {snapshot.number} is published, and scorelake's commands read it. "
+            "Mend that and build again to bring this file up to date.",
+        ) from None
+
+
+def _copy_tables(store: Store, snapshot: Snapshot, target: Path) -> None:
+    with Tables.of(store, snapshot.contents) as tables:
         db = tables.db
-        db.execute(f"attach {quoted(str(scratch))} as lake (storage_version '{OLDEST_CLIENT}')")
+        db.execute(f"attach {quoted(str(target))} as lake (storage_version '{OLDEST_CLIENT}')")
         db.execute("use lake; begin")
-        public = [table for table in table_names() if not contract(table).is_internal]
         is_large = snapshot.contents.n_rows("logged_attempts") > MOST_ATTEMPTS_COPIED
         views = {"attempts"} if is_large else set()
-        for table in public:
+        for table in public_tables():
             if table not in views:
                 db.execute(f"create table {table} as from memory.{table}")
         if is_large:
             logged = stored_query("logged_attempts", tables.files["logged_attempts"])
             db.execute(f"create view attempts as {attempts_query(f'({logged})')}")
-        for table in public:
+        for table in public_tables():
             db.execute(_comments(table, "view" if table in views else "table"))
-        db.execute("commit; use memory; detach lake")
-        # A log left by a client that crashed would not match the new file, and would block it.
-        store.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
-        scratch.replace(store.database)
+        for macro in MACROS:
+            db.execute(macro.definition)
+            db.execute(f"comment on macro table {macro.name} is {quoted(macro.doc)}")
+        # Detaching would pass over a failure to empty the log into the file; a checkpoint does not.
+        db.execute("commit; checkpoint lake; use memory; detach lake")
 
 
 def _comments(table: str, kind: str) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import msgspec
 import polars as pl
 
+from scorelake.lake.compaction import compacted
 from scorelake.lake.database import write_database
 from scorelake.lake.frames import frame_of, store_frame
 from scorelake.lake.snapshots import Contents, Snapshot, StoredObject, snapshot_after
 from scorelake.lake.store import Store
 from scorelake.lake.tables import Tables, files_of
-from scorelake.schemas import Finding
+from scorelake.schemas import Finding, table_names
 
 
 class Draft:
@@ -62,7 +63,16 @@ class Draft:
         if self.parent and self.parent.contents == self.contents:
             snapshot = self.parent
         else:
+            self._compact()
             snapshot = snapshot_after(self.parent, self.contents)
             self.store.add_manifest(snapshot)
         write_database(self.store, snapshot)
         return snapshot
+
+    def _compact(self) -> None:
+        """Only inherited files are merged: a new one would be left behind in no snapshot."""
+        for table, inherited in self.parent.contents.tables.items() if self.parent else ():
+            objects = self.contents.tables[table]
+            if table in table_names() and objects[: len(inherited)] == inherited:
+                merged = compacted(self.store, table, inherited)
+                self.contents.tables[table] = (*merged, *objects[len(inherited) :])

@@ -4,13 +4,20 @@ import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from scorelake.errors import LakeError
-from scorelake.lake.snapshots import Snapshot, StoredObject, decode_manifest, encode_manifest
+from scorelake.lake.snapshots import (
+    RESTORE,
+    DamageError,
+    Snapshot,
+    StoredObject,
+    decode_manifest,
+    encode_manifest,
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,10 @@ class Store:
     @property
     def manifests(self) -> Path:
         return self.folder / "snapshots"
+
+    @property
+    def tags(self) -> Path:
+        return self.manifests / "tags"
 
     @property
     def database(self) -> Path:
@@ -42,10 +53,20 @@ class Store:
         return self.objects / f"{stored.sha256}.parquet"
 
     def manifest_paths(self) -> list[Path]:
-        return sorted(self.manifests.glob("[0-9]*.json"))
+        """Oldest first. A stray copy such as `00000002 (1).json` is no snapshot."""
+        return sorted(self.manifests.glob("[0-9]" * 8 + ".json"))
+
+    def manifest_path(self, number: int) -> Path:
+        return self.manifests / f"{number:08}.json"
+
+    def show(self, path: Path) -> str:
+        return path.relative_to(self.folder.parent).as_posix()
 
     def read_manifest(self, path: Path) -> Snapshot:
-        return decode_manifest(path.read_bytes(), f"{self.folder.name}/snapshots/{path.name}")
+        snapshot = decode_manifest(path.read_bytes(), self.show(path))
+        if snapshot.number != int(path.stem):
+            raise DamageError(f"holds snapshot {snapshot.number}.", self.show(path), RESTORE)
+        return snapshot
 
     def newest(self) -> Snapshot | None:
         paths = self.manifest_paths()
@@ -66,7 +87,7 @@ class Store:
             lock.acquire()
         try:
             shutil.rmtree(self._unfinished, ignore_errors=True)
-            self._unfinished.mkdir()
+            self._unfinished.mkdir(exist_ok=True)
             yield
         finally:
             lock.release()
@@ -89,24 +110,46 @@ class Store:
         return stored
 
     def add_manifest(self, snapshot: Snapshot) -> None:
-        target = self.manifests / f"{snapshot.number:08}.json"
+        _sync_folder(self.objects)
+        try:
+            self.create(self.manifest_path(snapshot.number), encode_manifest(snapshot))
+        except FileExistsError:
+            what = f"snapshot {snapshot.number} was published by another process meanwhile."
+            raise LakeError(what, str(self.folder), "Build again.") from None
+
+    def create(self, target: Path, data: bytes) -> None:
+        """The file appears whole or not at all, and never replaces another."""
         with self.scratch_file() as scratch:
             with scratch.open("wb") as stream:
-                stream.write(encode_manifest(snapshot))
+                stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
-            _sync_folder(self.objects)
-            try:
-                os.link(scratch, target)  # unlike a rename, this refuses to overwrite
-            except FileExistsError:
-                what = f"snapshot {snapshot.number} was published by another process meanwhile."
-                raise LakeError(what, str(self.folder), "Build again.") from None
-        _sync_folder(self.manifests)
+            os.link(scratch, target)  # unlike a rename, this refuses to overwrite
+        _sync_folder(target.parent)
 
     def write_local(self, name: str, data: bytes) -> None:
         with self.scratch_file() as scratch:
             scratch.write_bytes(data)
             scratch.replace(self.local / name)
+
+
+def fault_of(path: Path) -> str | None:
+    """What is wrong with an object, whose name is its checksum."""
+    try:
+        with path.open("rb") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+    except FileNotFoundError:
+        return "is missing."
+    except OSError as error:
+        return f"cannot be read: {error.strerror}."
+    return None if sha256 == path.stem else "does not match its checksum."
+
+
+def require_intact(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if fault := fault_of(path):
+            fix = f"{RESTORE} `scorelake verify` lists all damage."
+            raise DamageError(fault, "/".join(path.parts[-3:]), fix) from None
 
 
 def _sync_folder(folder: Path) -> None:

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import duckdb
 
-from scorelake.errors import LakeError
 from scorelake.lake.snapshots import Contents
-from scorelake.lake.store import Store
+from scorelake.lake.store import Store, require_intact
 from scorelake.schemas import contract, table_names
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 Row = TypeVar("Row", bound="DataclassInstance")
 
 CONNECTION = {"autoinstall_known_extensions": "false", "python_enable_replacements": "false"}
+UNREADABLE = (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
 
 
 class Tables:
@@ -41,16 +41,22 @@ class Tables:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.db.close()
+        self.blame_damage(error)
+
+    def blame_damage(self, error: BaseException | None) -> None:
+        """Where a damaged file may be behind an error of DuckDB's, finds it and raises that."""
+        if type(error) in UNREADABLE:
+            require_intact(path for paths in self.files.values() for path in paths)
 
     def define(self, table: str) -> None:
         try:
             query = stored_query(table, self.files.get(table, []))
             self.db.execute(f"create or replace view {table} as {query}")
-        except (duckdb.IOException, duckdb.InvalidInputException) as error:
-            what = f"a file of the table {table} is missing or damaged: {error}"
-            raise LakeError(what, fix="Restore the lake's objects folder from a copy.") from None
+        except duckdb.Error:
+            require_intact(self.files.get(table, []))
+            raise
 
     def define_attempts(self, readings: str) -> None:
         query = attempts_query("logged_attempts", readings)
@@ -65,6 +71,10 @@ class Tables:
 
     def column(self, query: str, **parameters: object) -> list[Any]:
         return [row[0] for row in self.db.execute(query, parameters).fetchall()]
+
+
+def public_tables() -> list[str]:
+    return [table for table in table_names() if not contract(table).is_internal]
 
 
 def files_of(store: Store, contents: Contents) -> dict[str, list[Path]]:

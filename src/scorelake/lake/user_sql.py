@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import duckdb
 
 from scorelake.errors import QueryError
+from scorelake.lake.macros import MACROS
+from scorelake.lake.sql_help import explain_failure
 from scorelake.lake.tables import Tables
 
 
@@ -22,9 +24,13 @@ def running(
         if not all(map(_only_reads, statements)):
             fix = "The lake is read-only. To save a result, add --format csv and redirect it."
             raise QueryError("Only queries that read are allowed.", fix=fix)
+        for macro in MACROS:
+            if macro.name in text.lower():
+                tables.db.execute(macro.definition)
         yield tables.db.execute(text, parameters or {})
     except duckdb.Error as error:
-        raise QueryError(str(error)) from None
+        tables.blame_damage(error)
+        raise explain_failure(text, error) from None
 
 
 def _only_reads(statement: duckdb.Statement) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from scorelake.analysis.queries import query
 from scorelake.analysis.rows import GroupMember, Score
 from scorelake.analysis.scaling import normalised, normaliser_for
 from scorelake.analysis.scoring.catalog import Run, current_runs
@@ -13,6 +14,7 @@ from scorelake.analysis.scoring.groups import Groups
 from scorelake.analysis.scoring.history import History, Placement, trace_history
 from scorelake.analysis.scoring.measure import Measurement, measure_runs
 from scorelake.analysis.scoring.run_findings import findings_for
+from scorelake.analysis.scoring.withdrawals import Withdrawals
 from scorelake.analysis.wording import listing
 from scorelake.lake.draft import Draft
 from scorelake.lake.settings import Scaling, Settings
@@ -21,6 +23,14 @@ from scorelake.schemas import Ending, Metadata
 from scorelake.stats.estimates import UNIT, Estimate
 
 Measured = dict[str, list[Measurement]]
+
+
+@dataclass(frozen=True)
+class Origin:
+    run_id: str
+    source_sha256: str
+    reader_version: int
+    read_in: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +45,10 @@ class RunRow(Metadata):
     source_path: str
     reading_id: str
     reader: str
+    reader_version: int
+    source_sha256: str
+    snapshot_number: int
+    withdrawn_reason: str | None
     logged_model: str | None
     logged_benchmark: str | None
     started_at: datetime | None
@@ -62,11 +76,22 @@ def derive_scores(draft: Draft) -> None:
     }
     usable = [run for run in runs if reasons[run.run_id] is None]
     history = trace_history(tables, usable, measured, groups)
-    draft.put("runs", _run_rows(runs, history, reasons, groups.outermost_groups()))
+    withdrawals = Withdrawals(tables.settings.withdrawn, runs)
+    # A revision is known only once its runs are placed, and those that stay may settle otherwise.
+    while withdrawals.apply(history):
+        usable = [run for run in usable if run.run_id not in withdrawals.reasons]
+        history = trace_history(tables, usable, measured, groups)
+    withdrawn = withdrawals.reasons
+    reasons |= {run_id: f"it is withdrawn ({reason})" for run_id, reason in withdrawn.items()}
+
+    rows = _run_rows(tables, runs, history, reasons, withdrawn, groups.outermost_groups())
+    draft.put("runs", rows)
     draft.put("scores", _score_rows(usable, measured, history, tables.settings))
     draft.put("benchmark_revisions", history.revisions)
-    draft.put("group_members", members)
-    for run in runs:
+    draft.put("group_members", [member for member in members if member.run_id not in withdrawn])
+    draft.findings = [each for each in draft.findings if each.run_id not in withdrawn]
+    draft.findings += withdrawals.findings(history)
+    for run in (run for run in runs if run.run_id not in withdrawn):
         placement = history.placements.get(run.run_id)
         draft.findings += findings_for(
             run, measured[run.run_id], placement, reasons[run.run_id], tables.settings
@@ -107,8 +132,14 @@ def _set_aside_reason(run: Run, measurements: list[Measurement], gaps: list[str]
 
 
 def _run_rows(
-    runs: list[Run], history: History, reasons: Mapping[str, str | None], parents: Mapping[str, str]
+    tables: Tables,
+    runs: list[Run],
+    history: History,
+    reasons: Mapping[str, str | None],
+    withdrawn: Mapping[str, str],
+    parents: Mapping[str, str],
 ) -> Iterator[RunRow]:
+    origins = {each.run_id: each for each in tables.fetch(Origin, f"({query('current_runs')})")}
     for recency, run in enumerate(runs, start=1):
         placement = history.placements.get(run.run_id)
         metadata = run.metadata
@@ -121,11 +152,15 @@ def _run_rows(
             benchmark=run.benchmark,
             revision_id=placement.revision.revision_id if placement else None,
             setup_id=run.setup_id,
-            status=_status(run, placement),
+            status="withdrawn" if run.run_id in withdrawn else _status(run, placement),
+            withdrawn_reason=withdrawn.get(run.run_id),
             set_aside_reason=reasons[run.run_id],
             source_path=run.source_path,
             reading_id=run.reading_id,
             reader=run.reader,
+            reader_version=origins[run.run_id].reader_version,
+            source_sha256=origins[run.run_id].source_sha256,
+            snapshot_number=origins[run.run_id].read_in,
             logged_model=run.logged.model,
             logged_benchmark=run.logged.benchmark,
             started_at=run.started_at,

@@ -1,11 +1,25 @@
 -- A run counts while some current file holds it. Where it was read more than once (a results
 -- file with and without its samples, say), the newest reader's fullest reading is used.
+-- A reading with attempts is never given up for one without: the samples may have been deleted.
 with readings as (
     select *
     from source_files
     qualify row_number() over (
         partition by reading_id order by state = 'current' desc, snapshot_number desc
     ) = 1
+),
+
+-- When each current file got its content. Reading it again does not make its runs more recent.
+arrivals as (
+    select file.reading_id, min(same.snapshot_number) as arrived_in
+    from source_files as file
+    inner join source_files as same using (sha256)
+    where file.state = 'current' and same.snapshot_number >= (
+        select coalesce(max(other.superseded_in), 0)
+        from source_files as other
+        where other.source_path = file.source_path and other.sha256 <> file.sha256
+    )
+    group by file.reading_id
 ),
 
 stored as (
@@ -18,25 +32,35 @@ stored as (
 ),
 
 holders as (
-    select run_id, source_path, supplied, snapshot_number
+    select run_id, source_path, supplied, arrived_in, reading_id as held_reading_id
     from stored
+    inner join arrivals using (reading_id)
     where is_current
     qualify row_number() over (
-        partition by run_id order by n_attempts desc, snapshot_number, source_path
-    ) = 1
-),
-
-fullest as (
-    select run_id, reading_id, reader, n_attempts, n_items, item_set_hash, run
-    from stored
-    qualify row_number() over (
-        partition by run_id
-        order by reader_version desc, n_attempts desc, is_current desc, snapshot_number desc,
-            source_path
+        partition by run_id order by n_attempts desc, arrived_in, source_path
     ) = 1
 )
 
-select *
+select
+    run_id,
+    holders.source_path,
+    holders.supplied,
+    arrived_in as snapshot_number,
+    reading_id,
+    reader,
+    reader_version,
+    sha256 as source_sha256,
+    stored.snapshot_number as read_in,
+    n_attempts,
+    n_items,
+    item_set_hash,
+    run
 from holders
-inner join fullest using (run_id)
+inner join stored using (run_id)
+qualify row_number() over (
+    partition by run_id
+    order by n_attempts > 0 desc, reader_version desc, n_attempts desc,
+        reading_id = held_reading_id desc, is_current desc, stored.snapshot_number desc,
+        stored.source_path
+) = 1
 order by run_id

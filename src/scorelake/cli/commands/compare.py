@@ -6,7 +6,7 @@ from scorelake.analysis.compare.sentences import summarise_all
 from scorelake.api.comparing import compare
 from scorelake.cli.comparisons import OVERVIEW, overview_cells, show_comparisons
 from scorelake.cli.markdown import markdown_report
-from scorelake.cli.options import format_option, project_option
+from scorelake.cli.options import as_of_option, format_option, project_option
 from scorelake.cli.rows import print_records
 
 
@@ -25,6 +25,7 @@ from scorelake.cli.rows import print_records
 @click.option("--margin", type=float, metavar="POINTS", help="What counts as equivalent.")
 @format_option("markdown")
 @project_option
+@as_of_option
 def command(old: str, new: str, output: str, **options: Any) -> None:
     """Say why two scores differ: the items, the set-up, the model, or noise.
 

@@ -6,7 +6,13 @@ import click
 from scorelake.analysis.compare.gate import Gate, GateCheck
 from scorelake.api.comparing import gate
 from scorelake.cli.markdown import markdown_report
-from scorelake.cli.options import CANNOT_TELL, CONDITION_FAILED, format_option, project_option
+from scorelake.cli.options import (
+    CANNOT_TELL,
+    CONDITION_FAILED,
+    as_of_option,
+    format_option,
+    project_option,
+)
 from scorelake.cli.rows import print_rows
 from scorelake.cli.terminal import interval, say, shown, table
 from scorelake.schemas import contract
@@ -26,6 +32,7 @@ OWN_COLUMNS = ("outcome", "change", "low", "high", "max_drop", "reason", "next_s
 @click.option("--index", metavar="NAME[@VERSION]", help="Decide on this index instead.")
 @format_option("markdown")
 @project_option
+@as_of_option
 def command(new: str, output: str, **options: Any) -> None:
     """Decide on a release: exit 0 to pass, 1 on a regression, 3 if the runs cannot tell.
 

@@ -1,26 +1,48 @@
+from dataclasses import astuple
+
 import click
 
 from scorelake.analysis.wording import count
 from scorelake.api.lake import Lake
 from scorelake.cli.options import format_option, reads_the_lake
-from scorelake.cli.rows import print_rows
+from scorelake.cli.rows import print_records, print_rows
 from scorelake.cli.terminal import UNKNOWN, complain, table
+from scorelake.lake.sql_help import Entry, list_columns, list_tables
 from scorelake.lake.user_sql import running
 
 MOST_ROWS_IN_A_TABLE = 10_000
 
 
 @click.command("sql")
-@click.argument("query")
+@click.argument("query", required=False)
+@click.option("--tables", "lists_tables", is_flag=True, help="List the tables and macros.")
+@click.option("--columns", "described", metavar="TABLE", help="List a table's columns.")
 @format_option()
 @reads_the_lake
-def command(lake: Lake, query: str, output: str) -> None:
+def command(
+    lake: Lake, query: str | None, lists_tables: bool, described: str | None, output: str
+) -> None:
     """Run a read-only query in DuckDB's SQL. Scores are fractions, as stored.
 
     \b
-    Example:
+    Examples:
       scorelake sql "select model, benchmark, value from scores where is_headline"
+      scorelake sql --tables
+      scorelake sql --columns scores
     """
+    if [query is not None, lists_tables, described is not None].count(True) != 1:
+        raise click.UsageError("Give one of a query, --tables and --columns TABLE.")
+    if query is not None:
+        _run(lake, query, output)
+        return
+    entries = list_tables() if described is None else list_columns(described)
+    if output == "table":
+        table(["name", "type", "doc"], [astuple(entry) for entry in entries])
+    else:
+        print_records(output, Entry, entries)
+
+
+def _run(lake: Lake, query: str, output: str) -> None:
     with running(lake.tables, query) as result:
         columns = [column[0] for column in result.description]
         rows = (

@@ -46,7 +46,8 @@ def updated(
     """The ledger after a scan that could read the logs in `found`. Nothing is ever dropped.
 
     New content at a path supersedes the old. Content that is current under another path is a
-    copy, which adds nothing, or was moved, which changes its path.
+    copy, which adds nothing, or was moved, which changes its path. A log that was moved and is
+    read by another version of its reader supersedes its earlier reading.
     """
     history = [entry for entry in ledger if entry.state != CURRENT]
     current = {entry.source_path: entry for entry in ledger if entry.state == CURRENT}
@@ -61,6 +62,13 @@ def updated(
             del current[path]
             history.append(replace(known, state=SUPERSEDED, superseded_in=snapshot_number))
         arrivals.append(each)
+
+    arrived = {each.sha256: each for each in arrivals}
+    for path in current.keys() - found_by_path.keys():
+        moved = arrived.get(current[path].sha256)
+        if moved and moved.reader_version != current[path].reader_version:
+            left = current.pop(path)
+            history.append(replace(left, state=SUPERSEDED, superseded_in=snapshot_number))
 
     holders = {entry.reading_id: entry for entry in current.values()}
     for each in arrivals:

@@ -1,0 +1,90 @@
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from scorelake.analysis.diff.changes import Change
+from scorelake.analysis.diff.summary import flips
+from scorelake.api.history import diff
+from scorelake.cli.options import format_option, project_option, top_option
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import UNKNOWN, heading, say, shown, table
+
+
+@click.command("diff")
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@top_option(10)
+@format_option()
+@project_option
+def command(old: str | None, new: str | None, top: int | None, output: str, project: str) -> None:
+    """Say what changed between two snapshots, and why scores and ranks moved.
+
+    OLD and NEW are numbers, ids, tags or dates. NEW defaults to the newest snapshot, and OLD to the
+    one before it.
+
+    \b
+    Example:
+      scorelake diff 2025-06-30 latest
+    """
+    found = diff(old, new, project=project)
+    if output != "table":
+        print_records(output, Change, found.changes)
+        return
+    say(found.summary)
+
+    edits = found.of_kind("setting", "index_file")
+    _section("Settings and index files", ["name", "old", "new"], list(map(_edit, edits)), top)
+
+    tallies = Counter((run.change, run.cause) for run in found.of_kind("run"))
+    runs = [[f"{n:,}", change, cause] for (change, cause), n in tallies.most_common()]
+    _section("Runs", ["runs", "change", "cause"], runs, top)
+
+    scores = sorted(found.of_kind("score"), key=_size, reverse=True)
+    rows = [[str(s.model), _benchmark(s), *_values(s), s.cause] for s in scores]
+    _section(
+        "Scores, the largest move first", ["model", "benchmark", "old", "new", "cause"], rows, top
+    )
+
+    for index in found.of_kind("index"):
+        moves = [each for each in found.of_kind("index_score") if each.name == index.name]
+        rows = [[str(m.model), *_values(m), _ranks(m), m.cause] for m in moves]
+        _section(
+            f"{index.name}: {flips(index)}", ["model", "old", "new", "rank", "cause"], rows, top
+        )
+
+
+def _section(title: str, headers: Sequence[str], rows: list[list[str]], top: int | None) -> None:
+    """A cause that all the rows share is given once."""
+    if not rows:
+        return
+    heading(title)
+    if headers[-1] == "cause" and len(rows) > 1 and len({row[-1] for row in rows}) == 1:
+        say(f"Cause: {rows[0][-1]}.", first="  ")
+        headers, rows = headers[:-1], [row[:-1] for row in rows]
+    table(headers, rows[:top], indent="  ")
+    if top and len(rows) > top:
+        say(f"and {len(rows) - top:,} more; --top 0 lists all.", first="  ")
+
+
+def _edit(change: Change) -> list[str]:
+    if change.old_setting is None and change.new_setting is None:
+        return [str(change.name), UNKNOWN, change.cause]
+    return [str(change.name), change.old_setting or UNKNOWN, change.new_setting or UNKNOWN]
+
+
+def _benchmark(change: Change) -> str:
+    return " ".join(filter(None, [change.benchmark, change.benchmark_version]))
+
+
+def _size(change: Change) -> tuple[bool, float]:
+    """Points and other units cannot be weighed against each other, so points come first."""
+    return bool(change.is_fraction), abs((change.new_value or 0) - (change.old_value or 0))
+
+
+def _values(change: Change) -> list[str]:
+    return [shown(each, bool(change.is_fraction)) for each in (change.old_value, change.new_value)]
+
+
+def _ranks(change: Change) -> str:
+    return f"{change.old_rank or UNKNOWN} -> {change.new_rank or UNKNOWN}"

@@ -1,0 +1,45 @@
+import sys
+
+import click
+
+from scorelake.analysis.wording import count, listing
+from scorelake.api.history import verify
+from scorelake.cli.options import CONDITION_FAILED, as_of_option, format_option, project_option
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import say
+from scorelake.lake.care import Damage, Verification
+
+
+@click.command("verify")
+@format_option()
+@project_option
+@as_of_option
+def command(output: str, project: str, as_of: str | None) -> None:
+    """Check every file of every snapshot against its checksum. Exits with 1 on damage.
+
+    With --as-of it checks that snapshot alone.
+
+    \b
+    Example:
+      scorelake verify
+    """
+    found = verify(project, as_of=as_of)
+    if output == "table":
+        _show(found)
+    else:
+        print_records(output, Damage, found.damage)
+    if found.damage:
+        sys.exit(CONDITION_FAILED)
+
+
+def _show(found: Verification) -> None:
+    if not found.damage:
+        files = f"{count(found.n_objects, 'file')} ({found.n_bytes / 1e6:,.2f} MB)"
+        say(f"The lake is intact: checked {count(found.n_snapshots, 'snapshot')} and {files}.")
+        return
+    say(f"{count(len(found.damage), 'file is', 'files are')} damaged or missing.")
+    for each in found.damage:
+        users = f" Snapshots affected: {listing(map(str, each.snapshots))}."
+        say(f"{each.path} {each.problem}{users if each.snapshots else ''}", first="  - ")
+    for fix in dict.fromkeys(each.fix for each in found.damage):
+        say(fix)
