@@ -1,5 +1,6 @@
 """Settings as a manifest records them. They were valid when published, and stay readable."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -56,7 +57,7 @@ def _restore(value: Any, shape: shapes.Type) -> object:
             return value
 
 
-_type_info = cache(shapes.type_info)
+_type_info: Callable[[Any], shapes.Type] = cache(shapes.type_info)
 
 
 @cache

@@ -50,7 +50,7 @@ def explain_failure(query: str, error: duckdb.Error) -> QueryError:
 
 
 def _unknown_table(name: str) -> QueryError:
-    known = [*public_tables(), *(macro.signature for macro in MACROS)]
+    known = [*public_tables(), *(macro.name for macro in MACROS)]
     fix = f"{suggest(name, known, 'tables')} `scorelake sql --tables` lists them all."
     return QueryError(f"There is no table {name!r}.", fix=fix)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from scorelake.analysis.diff.changes import Change, Kind
 from scorelake.analysis.wording import listing
@@ -66,7 +67,7 @@ def _changes(
             )
 
 
-def _leaves(value: object, trail: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+def _leaves(value: Any, trail: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     match value:
         case dict():
             for key, each in value.items():
