@@ -31,10 +31,16 @@ for _ in sys.stdin:
 """
 
 
+def write_database(root):
+    store = Project.at(root).store
+    with store.locked():
+        database.write_database(store, store.newest())
+
+
 def with_a_new_log(root):
     project = TestProject(root)
     shutil.copytree(TESTS / "fixtures_lakes" / "format-1", root, dirs_exist_ok=True)
-    database.write_database(Project.at(root).store, Project.at(root).store.newest())
+    write_database(root)
     project.log("c", [1, 0, 0, 0], model="sim/c")
     return project
 
@@ -161,6 +167,5 @@ def test_a_project_answers_the_same_wherever_it_is_moved(tmp_path, monkeypatch):
         assert elsewhere.json("sql", query, "--project", root) == expected
         if name == ODD_NAMES[0]:
             assert in_the_file(TestProject(root)) == AFTER
-        store = Project.at(root).store
-        database.write_database(store, store.newest())
+        write_database(root)
         assert in_the_file(TestProject(root)) == AFTER

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Self
 
 from scorelake.errors import QueryError, suggest
 from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables, public_tables
-from scorelake.lake.user_sql import running
+from scorelake.lake.user_sql import distinct_names, running
 from scorelake.schemas import Finding
 
 if TYPE_CHECKING:
@@ -51,8 +51,12 @@ class Lake:
 
     def sql(self, query: str, **parameters: object) -> "pl.DataFrame":
         """Runs a read-only query, in which `$name` stands for a keyword argument."""
+        import polars as pl
+
         with running(self.tables, query, parameters) as result:
-            return cast("pl.DataFrame", result.pl())  # type: ignore[attr-defined]
+            rows = result.to_arrow_table()
+        assert rows is not None
+        return pl.DataFrame(rows.rename_columns(distinct_names(rows.column_names)))
 
     def table(self, name: str) -> "pl.DataFrame":
         known = public_tables()

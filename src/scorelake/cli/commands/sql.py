@@ -8,7 +8,7 @@ from scorelake.cli.options import format_option, reads_the_lake
 from scorelake.cli.rows import print_records, print_rows
 from scorelake.cli.terminal import UNKNOWN, complain, table
 from scorelake.lake.sql_help import Entry, list_columns, list_tables
-from scorelake.lake.user_sql import running
+from scorelake.lake.user_sql import distinct_names, running
 
 MOST_ROWS_IN_A_TABLE = 10_000
 
@@ -49,21 +49,13 @@ def _run(lake: Lake, query: str, output: str) -> None:
             result.fetchmany(MOST_ROWS_IN_A_TABLE + 1) if output == "table" else result.fetchall()
         )
     if output != "table":
-        print_rows(output, _distinct(columns), rows)
+        print_rows(output, distinct_names(columns), rows)
         return
     table(columns, [[_cell(value) for value in row] for row in rows[:MOST_ROWS_IN_A_TABLE]])
     if len(rows) > MOST_ROWS_IN_A_TABLE:
         complain(f"These are the first {MOST_ROWS_IN_A_TABLE:,} rows. --format csv prints all.")
     else:
         complain(f"({count(len(rows), 'row')})")
-
-
-def _distinct(columns: list[str]) -> list[str]:
-    """A join can give two columns one name, and a JSON object would keep only one."""
-    return [
-        name if name not in columns[:at] else f"{name}_{columns[:at].count(name)}"
-        for at, name in enumerate(columns)
-    ]
 
 
 def _cell(value: object) -> str:
