@@ -151,7 +151,7 @@ def test_a_build_publishes_while_another_process_holds_the_database(pending, mod
     assert in_the_file(pending) == AFTER
 
 
-ODD_NAMES = ["it's [a] *?{b} 100% é 湖 #1", 'x=1/$HOME; "q"', "back\\slash [1]"]
+ODD_NAMES = ["it's [a] *?{b} 100% é 湖 #1", 'x=1/$HOME; "q"']
 
 
 def test_a_project_answers_the_same_wherever_it_is_moved(tmp_path, monkeypatch):
@@ -169,3 +169,7 @@ def test_a_project_answers_the_same_wherever_it_is_moved(tmp_path, monkeypatch):
             assert in_the_file(TestProject(root)) == AFTER
         write_database(root)
         assert in_the_file(TestProject(root)) == AFTER
+
+
+def test_a_backslash_in_the_path_is_refused_with_its_cause(tmp_path):
+    assert "has a backslash" in TestProject(tmp_path / "a\\b").says("build", exit_code=2)

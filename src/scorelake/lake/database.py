@@ -1,6 +1,10 @@
 """`lake/scorelake.duckdb`: a disposable copy of the newest snapshot for any DuckDB client."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -20,8 +24,9 @@ view of the Parquet files by their full paths."""
 def write_database(store: Store, snapshot: Snapshot) -> None:
     """Built beside the old file and swapped in, so clients that hold that one open go on."""
     try:
-        with store.scratch_file() as scratch:
-            _copy_tables(store, snapshot, scratch)
+        with store.scratch_file() as scratch, _attachable(scratch) as target:
+            _copy_tables(store, snapshot, target)
+            shutil.move(target, scratch)
             # A log left by a client that crashed would not match the new file, and would block it.
             store.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
             scratch.replace(store.database)
@@ -33,6 +38,16 @@ def write_database(store: Store, snapshot: Snapshot) -> None:
             f"Snapshot {snapshot.number} is published, and scorelake's commands read it. "
             "Mend that and build again to bring this file up to date.",
         ) from None
+
+
+@contextmanager
+def _attachable(path: Path) -> Iterator[Path]:
+    """DuckDB does not take a database's path literally if it holds a question mark."""
+    if "?" not in str(path):
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        yield Path(folder) / path.name
 
 
 def _copy_tables(store: Store, snapshot: Snapshot, target: Path) -> None:

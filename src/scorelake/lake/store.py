@@ -24,6 +24,11 @@ from scorelake.lake.snapshots import (
 class Store:
     folder: Path
 
+    def __post_init__(self) -> None:
+        if "\\" in self.folder.as_posix():
+            what = "has a backslash in its path, which DuckDB takes for a folder separator."
+            raise LakeError(what, str(self.folder.parent), "Rename the folder.")
+
     @property
     def objects(self) -> Path:
         return self.folder / "objects"
