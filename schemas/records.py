@@ -110,6 +110,19 @@ class Attempt(NamedTuple):
     output_tokens: int | None = None
     seconds: float | None = None
     cost_usd: float | None = None
+    # The agent's record. None means that the log does not say, and 0 that it did not happen.
+    is_completed: bool | None = None
+    n_checkpoints: int | None = None
+    n_checkpoints_missed: int | None = None
+    n_tool_calls: int | None = None
+    n_tool_calls_failed: int | None = None
+    n_unauthorised: int | None = None
+    n_interventions: int | None = None
+    n_turns: int | None = None
+    n_retries: int | None = None
+    n_window_switches: int | None = None
+    failure_type: str | None = None
+    is_auditable: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,6 +40,31 @@ columns:
   output_tokens: {type: BIGINT, doc: Tokens written by all models during the attempt.}
   seconds: {type: DOUBLE, doc: The attempt's wall time.}
   cost_usd: {type: DOUBLE, doc: "The attempt's cost in US dollars, as logged."}
+  is_completed:
+    type: BOOLEAN
+    doc: >-
+      Whether the agent carried the task to its end, right or wrong. This and the columns down to
+      is_auditable are null where the log does not say. Like tokens, seconds and cost they describe
+      the attempt and repeat under each metric, so sum them over one metric only.
+  n_checkpoints: {type: BIGINT, doc: "Milestones that the task set, reached or not."}
+  n_checkpoints_missed: {type: BIGINT, doc: Milestones not reached.}
+  n_tool_calls: {type: BIGINT, doc: Calls of tools by the agent.}
+  n_tool_calls_failed:
+    type: BIGINT
+    doc: Calls that ended in an error. Null unless the log gives the result of every call.
+  n_unauthorised:
+    type: BIGINT
+    doc: Calls that the task's rules did not allow. It is 0 only where every call was judged.
+  n_interventions: {type: BIGINT, doc: Times that a person stepped in.}
+  n_turns: {type: BIGINT, doc: The agent's turns.}
+  n_retries: {type: BIGINT, doc: Times that a step or the whole attempt was tried again.}
+  n_window_switches:
+    type: BIGINT
+    doc: Times that the context was cut, summarised or replaced.
+  failure_type: {type: VARCHAR, doc: The log's own label for what went wrong.}
+  is_auditable:
+    type: BOOLEAN
+    doc: Whether the log holds a transcript of the attempt, or says where one is.
   reading_id:
     type: VARCHAR
     required: true

@@ -14,7 +14,8 @@ import pytest
 import scorelake.schemas
 from scorelake import Recorder, ScorelakeError
 from scorelake.readers import LogError
-from scorelake.readers.formats.native import events, lines
+from scorelake.readers.agents import events
+from scorelake.readers.formats.native import lines
 from support.agent_logs import FIXTURES, kinds_in, results_of, run_in, runs_in, usage_of
 
 SCHEMA = json.loads((Path(scorelake.schemas.__file__).parent / "run_log.schema.json").read_text())

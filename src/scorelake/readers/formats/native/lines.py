@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
+from scorelake.readers.agents.events import Amount, Event
 from scorelake.readers.configs import describe, redact
-from scorelake.readers.formats.native.events import Amount, Event
 from scorelake.readers.trials import Count
 from scorelake.readers.values import finite, time_from_iso
 from scorelake.schemas import Ending, Outcome

@@ -1,11 +1,14 @@
 """Gathers the lines of one run, keeping hashes and dropping text as it goes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
 
 from scorelake.errors import LogError
+from scorelake.readers.agents.counts import with_event_counts
+from scorelake.readers.agents.events import Event, kind_of
 from scorelake.readers.formats.native.lines import (
     AttemptLine,
     EndLine,
@@ -35,6 +38,7 @@ class OpenRun:
         self.header = header
         self._tries: dict[tuple[str, int], tuple[Attempt, dict[str, float | None]]] = {}
         self._last_number: Counter[str] = Counter()
+        self._events: dict[tuple[str, int], list[Event] | None] = {}
 
     def add(self, line: AttemptLine) -> None:
         item_id = str(line.item)
@@ -44,6 +48,7 @@ class OpenRun:
         self._last_number[item_id] = max(number, self._last_number[item_id])
         scores = {metric: finite(value) for metric, value in line.scores.items()}
         self._tries[item_id, number] = _unscored(line, number), scores
+        self._events[item_id, number] = line.events
 
     def close(self, end: EndLine) -> LoggedRun:
         header = self.header
@@ -70,12 +75,25 @@ class OpenRun:
     def _attempts(self, metrics: list[str]) -> list[Attempt]:
         """An attempt with no score at all failed on every metric."""
         attempts = []
-        for _, (attempt, scores) in sorted(self._tries.items()):
+        for attempt, scores in self._with_agent_records():
             for metric, value in (scores or dict.fromkeys(metrics)).items():
                 is_unexplained = value is None and attempt.outcome is Outcome.SCORED
                 outcome = Outcome.ERROR if is_unexplained else attempt.outcome
                 attempts.append(attempt._replace(metric=metric, value=value, outcome=outcome))
         return attempts
+
+    def _with_agent_records(self) -> Iterator[tuple[Attempt, dict[str, float | None]]]:
+        """What a harness logged for one attempt, it would have logged for the others."""
+        declared: set[str] = set(self.header.event_types)
+        seen = {kind_of(event) for events in self._events.values() for event in events or ()}
+        keeps_transcripts = any(attempt.is_auditable for attempt, _ in self._tries.values())
+        for key, (attempt, scores) in sorted(self._tries.items()):
+            events = self._events[key]
+            watched = declared if events is None else declared | seen
+            counted = with_event_counts(attempt, events or [], watched)
+            if keeps_transcripts:
+                counted = counted._replace(is_auditable=bool(attempt.is_auditable))
+            yield counted, scores
 
     def _metric(self, name: str, attempts: list[Attempt], total: float | None) -> LoggedMetric:
         declared = self.header.metrics.get(name, Metric())
@@ -109,6 +127,10 @@ def _unscored(line: AttemptLine, number: int) -> Attempt:
         output_tokens=line.output_tokens,
         seconds=line.seconds,
         cost_usd=line.cost_usd,
+        is_completed=line.completed,
+        n_turns=line.turns,
+        failure_type=line.failure_type or None,
+        is_auditable=True if line.transcript else None,
     )
 
 

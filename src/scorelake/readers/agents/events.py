@@ -101,3 +101,8 @@ Event = (
     | Interruption
     | Resume
 )
+
+
+def kind_of(event: Event) -> str:
+    """The event's `type`, as it is written in a log."""
+    return str(event.__struct_config__.tag)
