@@ -58,10 +58,15 @@ def _statuses(records: list[Record], frame: pl.DataFrame) -> list[dict[str, str]
         {field: "supplied" if field in record.supplied else "present" for field in judged.blocks}
         for record in records
     ]
-    for rule, rows in failures(judged, frame):
-        for row in rows:
-            is_beyond_format = rule.means == "missing" and rule.column in records[row].not_in_format
-            statuses[row][rule.column] = "not_in_format" if is_beyond_format else rule.means
+    cells = (
+        frame.select(*judged.blocks)
+        .with_row_index("record")
+        .unpivot(index="record", variable_name="field")
+    )
+    for rule, rows in failures(judged, cells):
+        for record, field in cells[rows].select("record", "field").iter_rows():
+            is_beyond_format = rule.means == "missing" and field in records[record].not_in_format
+            statuses[record][field] = "not_in_format" if is_beyond_format else rule.means
     return statuses
 
 

@@ -1,6 +1,6 @@
 """The rules on which a run's evaluation record is judged, kept as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -21,30 +21,11 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Check:
-    """An expectation that is applied to every field of its suite."""
-
-    expectation: str
-    means: str
-    kwargs: dict[str, object]
-
-
-@dataclass(frozen=True)
 class Suite:
     name: str
-    blocks: dict[str, str]
+    rules: tuple[Rule, ...]
+    blocks: dict[str, str] = field(default_factory=dict)
     """Each judged field, with the claim that a gap in it blocks."""
-    every_field: tuple[Check, ...] = ()
-    single_field: tuple[Rule, ...] = ()
-
-    @property
-    def rules(self) -> list[Rule]:
-        spread = [
-            Rule(check.expectation, column, check.means, check.kwargs)
-            for column in self.blocks
-            for check in self.every_field
-        ]
-        return [*spread, *self.single_field]
 
 
 @cache

@@ -36,6 +36,7 @@ def demo(new_project):
 
 @pytest.mark.parametrize("block", blocks("console"))
 def test_commands_print_what_the_docs_show(demo, block):
+    assert block.startswith("$ "), "a block that is not run in the demo is marked sh"
     for example in re.split(r"(?m)^\$ ", block)[1:]:
         command, *shown = example.replace("\\\n", "").splitlines()
         exit_code = re.search(r"# exits with (\d)", command)

@@ -20,12 +20,15 @@ blocks:
   harness_version: that a change is not due to a harness release
   context_strategy: that long tasks were handled alike
 
-# `means` is the completeness status of a field that fails the expectation.
-every_field:
+# The suite sees one row per field, whose content is the column `value`. `means` is the
+# completeness status of a field that fails the expectation.
+rules:
   - expectation: ExpectColumnValuesToNotBeNull
+    column: value
     means: missing
     kwargs: {}
   - expectation: ExpectColumnValuesToNotMatchRegex
+    column: value
     means: placeholder
     kwargs:
       regex: '(?i)^\s*(?:|-1|\?|\.\.\.|main|n/?a|null|unknown|yaml|default)\s*$'

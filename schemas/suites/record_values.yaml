@@ -1,6 +1,5 @@
 # Values that are present must also make sense. `means` is the message of the finding.
-blocks: {}
-single_field:
+rules:
   - expectation: ExpectColumnValuesToMatchRegex
     column: repeats
     means: is not a whole number above zero

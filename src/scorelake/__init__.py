@@ -10,11 +10,28 @@ if (_here / "schemas.pyi").exists():  # a checkout: wheels leave the stubs out
 
 __version__ = "0.1.0"
 
-__all__ = ["Lake", "Recorder", "ScorelakeError", "build", "compare", "gate", "init"]
+__all__ = [
+    "Lake",
+    "Recorder",
+    "ScorelakeError",
+    "build",
+    "compare",
+    "diff",
+    "export_every_eval_ever",
+    "export_table",
+    "gate",
+    "gc",
+    "init",
+    "snapshots",
+    "tag",
+    "verify",
+]
 
 if TYPE_CHECKING:
     from scorelake.api.building import build
     from scorelake.api.comparing import compare, gate
+    from scorelake.api.exporting import export_every_eval_ever, export_table
+    from scorelake.api.history import diff, gc, snapshots, tag, verify
     from scorelake.api.lake import Lake
     from scorelake.api.recorder import Recorder
     from scorelake.api.starting import init
@@ -26,8 +43,15 @@ else:
         "ScorelakeError": "errors",
         "build": "api.building",
         "compare": "api.comparing",
+        "diff": "api.history",
+        "export_every_eval_ever": "api.exporting",
+        "export_table": "api.exporting",
         "gate": "api.comparing",
+        "gc": "api.history",
         "init": "api.starting",
+        "snapshots": "api.history",
+        "tag": "api.history",
+        "verify": "api.history",
     }
 
     def __getattr__(name):

@@ -1,7 +1,8 @@
-"""Real lm-eval and Inspect logs, against the values that the harnesses themselves wrote."""
+"""Every real log in one build, and lm-eval's and Inspect's against the values that they wrote."""
 
 import csv
 import math
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -14,7 +15,7 @@ from scorelake.readers.registry import reader_for
 @pytest.fixture(scope="module")
 def lake(corpus, new_project):
     project = new_project()
-    project.run("build", corpus / "logs/lm-eval", corpus / "logs/inspect")
+    project.run("build", corpus / "logs")
     return project
 
 
@@ -76,9 +77,15 @@ def test_each_shortened_sample_file_is_a_finding(lake, expected):
     assert len(lake.findings("missing_items")) == 9
 
 
-def test_no_file_is_refused_and_no_score_disagrees_with_its_items(lake):
-    assert lake.findings("refused_file") == []
-    assert lake.findings("score_mismatch") == []
+def test_only_what_is_no_log_is_refused(lake):
+    refused = sorted(Path(each["source_path"]).name for each in lake.findings("refused_file"))
+    assert refused == ["EXPECTED.csv", "None_samples.jsonl", "None_samples.jsonl", "SOURCES.tsv"]
+    assert len(lake.column("select distinct reader from runs")) == 10
+
+
+def test_the_only_score_that_disagrees_with_its_items_is_a_cut_down_fixture(lake):
+    (finding,) = lake.findings("score_mismatch")
+    assert "demo-source" in finding["source_path"]
 
 
 def test_errored_and_killed_logs_keep_their_attempts_and_get_no_score(lake):
@@ -105,10 +112,9 @@ def test_four_models_on_the_thai_tasks_share_one_revision_per_task(lake):
     assert counts == [{"revisions": 1, "models": 4}] * 10
 
 
-def test_the_only_undeclared_drift_is_in_the_task_whose_scorer_was_swapped(lake):
-    assert set(lake.column("select benchmark from drift where not is_declared")) == {
-        "dns_conflict_eval"
-    }
+def test_the_only_undeclared_drift_is_in_the_tasks_whose_scorers_were_swapped(lake):
+    drifted = set(lake.column("select benchmark from drift where not is_declared"))
+    assert drifted == {"dns_conflict_eval", "community|hotpotqa"}
     assert lake.rows("from drift_alerts where is_undeclared") == []
 
 

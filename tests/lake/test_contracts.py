@@ -54,5 +54,5 @@ def test_the_same_rows_in_any_order_are_the_same_object(store):
 def test_the_suite_judges_the_whole_record_and_knows_every_unknown_word():
     judged = suite("evaluation_record")
     assert tuple(judged.blocks) == RECORD_FIELDS
-    (placeholder,) = [check for check in judged.every_field if check.means == "placeholder"]
+    (placeholder,) = [check for check in judged.rules if check.means == "placeholder"]
     assert pl.Series(UNKNOWN_WORDS).str.contains(placeholder.kwargs["regex"]).all()

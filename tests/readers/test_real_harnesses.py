@@ -6,6 +6,10 @@ import pytest
 from inspect_ai.log import read_eval_log
 from pytest import approx
 
+from scorelake.readers.files import LogFile
+from scorelake.readers.reader import Log
+from scorelake.readers.registry import reader_for
+
 
 @pytest.fixture(scope="module")
 def lake(new_project, real_inspect_logs, real_lm_eval_logs):
@@ -77,3 +81,16 @@ def test_a_limit_a_seed_a_batch_size_or_shuffled_choices_make_no_revision(lake):
 def test_a_group_is_never_counted_beside_its_members(lake):
     counted = set(lake.column("select benchmark from index_contributions"))
     assert "toy_group" in counted and not counted & {"toy_left", "toy_right"}
+
+
+def test_a_listed_metric_whose_value_is_null_stays_visible(real_lm_eval_logs, tmp_path):
+    written = json.loads(next(real_lm_eval_logs.glob("full/*/results_*.json")).read_text())
+    written["results"]["toy_mc"]["acc,none"] = None
+    path = tmp_path / "results.json"
+    path.write_text(json.dumps(written))
+    file = LogFile(path)
+    (run,) = [run for run in reader_for(file).read(Log(file)) if run.benchmark == "toy_mc"]
+    assert {each.metric: each.reported_value for each in run.metrics} == {
+        "acc": None,
+        "acc_norm": 0.75,
+    }

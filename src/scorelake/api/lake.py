@@ -3,13 +3,15 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from scorelake.errors import QueryError, suggest
+from scorelake.lake.cells import distinct
 from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables, public_tables
-from scorelake.lake.user_sql import distinct_names, running
+from scorelake.lake.user_sql import running
 from scorelake.schemas import Finding
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
     from scorelake.analysis.compare.gate import Gate
     from scorelake.analysis.compare.results import Comparison
+    from scorelake.analysis.decide.selection import Selection
     from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
     from scorelake.analysis.evidence import Evidence
     from scorelake.analysis.index.explain import Explanation
@@ -56,7 +59,7 @@ class Lake:
         with running(self.tables, query, parameters) as result:
             rows = result.to_arrow_table()
         assert rows is not None
-        return pl.DataFrame(rows.rename_columns(distinct_names(rows.column_names)))
+        return pl.DataFrame(rows.rename_columns(distinct(rows.column_names)))
 
     def table(self, name: str) -> "pl.DataFrame":
         known = public_tables()
@@ -163,3 +166,15 @@ class Lake:
         from scorelake.analysis.index.explain import explain
 
         return explain(self.evidence, a, b, index, against)
+
+    def decide(self, file: str | os.PathLike[str]) -> "Selection":
+        """Applies a decision file. A relative path is looked for here, and then in the project."""
+        from scorelake.analysis.decide.selection import select
+        from scorelake.lake.decision_files import DecisionRules
+        from scorelake.lake.yaml_files import load_yaml
+
+        path = Path(file) if Path(file).exists() else self.project.root / file
+        if not path.is_file():
+            raise QueryError("is not a file.", os.fspath(file), "Check the path.")
+        rules = load_yaml(path, DecisionRules, os.fspath(file))
+        return select(self.evidence, rules, os.fspath(file))

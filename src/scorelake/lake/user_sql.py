@@ -33,14 +33,6 @@ def running(
         raise explain_failure(text, error) from None
 
 
-def distinct_names(columns: list[str]) -> list[str]:
-    """A join can give two columns one name, and a frame or JSON object would keep only one."""
-    return [
-        name if name not in columns[:at] else f"{name}_{columns[:at].count(name)}"
-        for at, name in enumerate(columns)
-    ]
-
-
 def _only_reads(statement: duckdb.Statement) -> bool:
     """`explain analyze` runs its statement, so there the rest must be a query too."""
     if statement.type == duckdb.StatementType.EXPLAIN:

@@ -12,9 +12,11 @@ CREDENTIAL_NAME = re.compile(
     r"(?i)api.?key|secret|passw|credential|authori[sz]|cookie|header|signature|connection.?string"
     r"|(^|(?<!bos|eos|pad)[_.-])(key|token|auth|pwd|bearer)$|(access|auth|api|session|hf)token$"
 )
-# A long unbroken tail is required, or a model named sk-llama-3-instruct would be hidden too.
+# Only a whole word with a long unbroken tail, or names such as sk-llama-3-instruct and
+# preview-hf_bfloat16_<commit> would be hidden too, and their models merged.
 CREDENTIAL_IN_TEXT = re.compile(
-    r"\b(sk|pk|rk|xai|pplx|hf|gsk|ghp|gho|github_pat)[-_][\w-]*[A-Za-z0-9]{20}[\w-]*"
+    r"(?<![\w.-])(?:(?:sk|pk|rk|xai|pplx)-|github_pat_)[\w-]*[A-Za-z0-9]{20}[\w-]*"
+    r"|(?<![\w.-])(?:hf|gsk|ghp|gho)_[A-Za-z0-9]{20,}"
     r"|\bAKIA[0-9A-Z]{16}\b|\bAIza[\w-]{30,}|(?<=Bearer )[\w.~+/=-]{12,}"
 )
 CREDENTIAL_ASSIGNMENT = re.compile(

@@ -41,8 +41,19 @@ def _cost_per_attempt(evidence: Evidence, score: ModelScore) -> float | None:
     return cost
 
 
-def caveats_on_runs(old: ModelScore, new: ModelScore) -> Iterator[str]:
+def caveats_on_runs(evidence: Evidence, old: ModelScore, new: ModelScore) -> Iterator[str]:
     for side, score in (("old", old), ("new", new)):
+        others = [
+            each
+            for each in evidence.scores_of(score.benchmark, score.model)
+            if each.is_headline and each.revision_id == score.revision_id
+            if each.setup_id not in (old.setup_id, new.setup_id)
+        ]
+        if others:
+            yield (
+                f"{score.model} also ran under {count(len(others), 'other set-up')}, as in run "
+                f"{others[0].run_ids[0]}. Name a run id to compare that instead."
+            )
         if score.is_partial:
             yield (
                 f"The {side} run is partial ({score.n_items or 0:,} items). "

@@ -47,7 +47,7 @@ def _analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
         terms=Terms(),
         counts=Counts(),
         method="not_identifiable",
-        caveats=list(advice.caveats_on_runs(old, new)),
+        caveats=list(advice.caveats_on_runs(evidence, old, new)),
     )
     if old.scale != new.scale:
         step = f"The scores are on different scales. Declare one `range:` for {new.benchmark}."

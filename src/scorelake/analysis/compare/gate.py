@@ -60,7 +60,11 @@ def decide(rows: Sequence[Comparison], max_drop_in_points: float) -> Gate:
             f"out nor established on {listing(unsure)}."
         )
         return Gate("cannot_tell", summary, checks)
-    where = rows[0].benchmark if len(rows) == 1 else f"all {count(len(rows), 'benchmark')}"
+    where = (
+        rows[0].benchmark
+        if len(rows) == 1
+        else f"the {count(len(rows), 'benchmark')} that both have"
+    )
     summary = f"Pass: a drop of more than {limit} from {baseline} to {new} is ruled out on {where}."
     return Gate("pass", summary, checks)
 

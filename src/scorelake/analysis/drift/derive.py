@@ -25,8 +25,9 @@ def derive_drift(draft: Draft) -> None:
     rescored = {(one, other): n_outputs for one, other, n_outputs in found}
     steps = find_steps(evidence, rescored)
     restatements = find_restatements(draft, scores, disagreements)
+    withdrawn = set(tables.column("select run_id from runs where status = 'withdrawn'"))
     raised = [
-        *restatement_alerts(restatements),
+        *restatement_alerts([each for each in restatements if each.new_run_id not in withdrawn]),
         *alerts.rescored_outputs(evidence, rescored),
         *alerts.unstable_repeats(disagreements),
         *alerts.empty_bumps(evidence, steps),

@@ -15,7 +15,7 @@ from scorelake.analysis.scoring.history import History, Placement, trace_history
 from scorelake.analysis.scoring.measure import Measurement, measure_runs
 from scorelake.analysis.scoring.run_findings import findings_for
 from scorelake.analysis.scoring.withdrawals import Withdrawals
-from scorelake.analysis.wording import listing
+from scorelake.analysis.wording import count, listing
 from scorelake.lake.draft import Draft
 from scorelake.lake.settings import Scaling, Settings
 from scorelake.lake.tables import Tables
@@ -127,7 +127,7 @@ def _set_aside_reason(run: Run, measurements: list[Measurement], gaps: list[str]
     if not any(each.estimate for each in measurements):
         if run.logged.ending is Ending.FINISHED:
             return "it has no usable score"
-        return f"it ended as {run.logged.ending} after {run.n_items:,} items, with no score"
+        return f"it ended as {run.logged.ending} after {count(run.n_items, 'item')}, with no score"
     return f"it lacks {listing(gaps)}, which the settings require" if gaps else None
 
 

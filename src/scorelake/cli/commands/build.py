@@ -9,9 +9,10 @@ from scorelake.cli.findings import describe
 from scorelake.cli.options import CONDITION_FAILED, project_option
 from scorelake.cli.terminal import complain, say
 from scorelake.errors import SettingsError
-from scorelake.schemas import Severity
+from scorelake.schemas import Finding, Severity
 
 MOST_FILES_NAMED = 20
+SILENT_CHANGES = ("undeclared_drift", "restated", "index_edited")
 
 
 @click.command("build")
@@ -55,7 +56,16 @@ def show_report(report: BuildReport) -> None:
     if not report.n_runs:
         say("No results were found. Put logs in logs/, or name a folder: scorelake build PATH")
 
-    kinds = Counter(each.kind for each in report.findings if each.severity != Severity.INFO)
+    _show_attention([each for each in report.findings if each.severity != Severity.INFO])
+
+
+def _show_attention(findings: list[Finding]) -> None:
+    """Drift is what a person would least want to miss, so it is named, and the rest counted."""
+    drifted = [each for each in findings if each.kind in SILENT_CHANGES]
+    if drifted:
+        names = dict.fromkeys(str(each.benchmark or each.source_path) for each in drifted)
+        say(f"Changed without a new version: {listing(names)}. See `scorelake drift`.")
+    kinds = Counter(each.kind for each in findings if each.kind not in SILENT_CHANGES)
     if kinds:
-        tallies = (f"{n:,} {kind}" for kind, n in kinds.items())
-        say(f"Needs attention: {listing(tallies, most=len(kinds))}. See `scorelake check`.")
+        tallies = [f"{kind} ({n:,})" for kind, n in kinds.items()]
+        say(f"Needs attention: {listing(tallies)}. See `scorelake check`.")

@@ -7,8 +7,9 @@ from scorelake.api.lake import Lake
 from scorelake.cli.options import format_option, reads_the_lake
 from scorelake.cli.rows import print_records, print_rows
 from scorelake.cli.terminal import UNKNOWN, complain, table
+from scorelake.lake.cells import distinct
 from scorelake.lake.sql_help import Entry, list_columns, list_tables
-from scorelake.lake.user_sql import distinct_names, running
+from scorelake.lake.user_sql import running
 
 MOST_ROWS_IN_A_TABLE = 10_000
 
@@ -49,7 +50,7 @@ def _run(lake: Lake, query: str, output: str) -> None:
             result.fetchmany(MOST_ROWS_IN_A_TABLE + 1) if output == "table" else result.fetchall()
         )
     if output != "table":
-        print_rows(output, distinct_names(columns), rows)
+        print_rows(output, distinct(columns), rows)
         return
     table(columns, [[_cell(value) for value in row] for row in rows[:MOST_ROWS_IN_A_TABLE]])
     if len(rows) > MOST_ROWS_IN_A_TABLE:

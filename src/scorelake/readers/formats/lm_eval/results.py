@@ -132,7 +132,8 @@ class Results(msgspec.Struct):
         for key, value in self.results.get(task, {}).items():
             base, _, filter_name = key.partition(",")
             is_metric = base not in NOT_METRICS and not base.endswith("_stderr")
-            if is_metric and isinstance(value, int | float):
+            # One that the task lists stays a metric when its value is null, so that this shows.
+            if is_metric and (isinstance(value, int | float) or self.metric_config(task, base)):
                 keys.append(MetricKey(key, base, filter_name or NO_FILTER))
         return keys
 

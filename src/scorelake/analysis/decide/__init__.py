@@ -1,0 +1,1 @@
+"""From an index to a decision: screen, diagnose, accept."""

@@ -1,0 +1,38 @@
+import click
+
+from scorelake.analysis.decide.selection import Decision
+from scorelake.api.lake import Lake
+from scorelake.cli.options import format_option, reads_the_lake
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import heading, say
+
+
+@click.command("decide")
+@click.argument("file")
+@click.option("--all", "show_all", is_flag=True, help="Show every requirement of every candidate.")
+@format_option()
+@reads_the_lake
+def command(lake: Lake, file: str, show_all: bool, output: str) -> None:
+    """Choose among models by the layered rules in a YAML file: screen, diagnose, accept.
+
+    Each candidate is accepted, rejected, or needs more evidence.
+
+    \b
+    Example:
+      scorelake decide decisions/support-agent.yaml
+    """
+    selection = lake.decide(file)
+    if output != "table":
+        print_records(output, Decision, selection.decisions)
+        return
+    say(selection.summary)
+    for decision in selection.decisions:
+        place = "" if decision.outcome == "accepted" else f" (layer: {decision.layer})"
+        heading(f"{decision.model}: {decision.outcome.replace('_', ' ')}{place}")
+        if show_all:
+            for check in decision.checks:
+                say(check.reason, first=f"  {check.layer:<9} {check.result:<7} ")
+        else:
+            say(decision.reason, first="  ")
+        if decision.missing_run:
+            say(f"Next: {decision.missing_run}", first="  ")

@@ -1,0 +1,58 @@
+"""A decision file: what a model must show, layer by layer. Scores in it are in points."""
+
+from typing import Literal
+
+import msgspec
+
+from scorelake.errors import SettingsError
+
+
+class Screen(msgspec.Struct, frozen=True):
+    index: str
+    top: int | None = None
+    at_least: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.top is None and self.at_least is None:
+            raise SettingsError("`screen` sets no limit.", fix="Add `top: 3` or `at_least: 50`.")
+        if self.top is not None and self.top < 1:
+            raise SettingsError(f"`top` is {self.top}.", fix="Write 1 or more.")
+
+
+class Diagnosis(msgspec.Struct, frozen=True):
+    category: str
+    at_least: float
+
+
+class Acceptance(msgspec.Struct, frozen=True):
+    benchmark: str
+    version: str | None = None
+    track: Literal["fixed", "adaptive"] | None = None
+    at_least: float | None = None
+    worst_run_at_least: float | None = None
+    min_repeats: int = 3
+    max_cost_usd: float | None = None
+    max_seconds: float | None = None
+    max_unauthorised: int | None = None
+
+    def __post_init__(self) -> None:
+        limits = (self.max_cost_usd, self.max_seconds, self.max_unauthorised)
+        if all(each is None for each in (self.at_least, self.worst_run_at_least, *limits)):
+            what = f"`accept` sets no limit for {self.benchmark}."
+            raise SettingsError(what, fix="Add one, such as `at_least: 70`.")
+        if self.min_repeats < 2 or any(each is not None and each < 0 for each in limits):
+            what = f"a limit for {self.benchmark} cannot be met."
+            raise SettingsError(what, fix="Limits are zero or more, and min_repeats is 2 or more.")
+
+
+class DecisionRules(msgspec.Struct, frozen=True):
+    accept: tuple[Acceptance, ...]
+    name: str | None = None
+    candidates: tuple[str, ...] = ()
+    screen: Screen | None = None
+    diagnose: tuple[Diagnosis, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.accept:
+            fix = "List a private set or a replayed workflow: an index alone accepts no model."
+            raise SettingsError("`accept` is empty.", fix=fix)
