@@ -14,6 +14,8 @@ SETTINGS_FILE = "scorelake.yaml"
 DEFAULT_SOURCE = "logs"
 INDEX_FOLDER = "indices"
 LAKE_FOLDER = "lake"
+METRICS_FILE = "metrics.json"
+S3 = "s3://"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Project:
     @property
     def store(self) -> Store:
         return Store(self.root / LAKE_FOLDER)
+
+    @property
+    def mirror(self) -> Path:
+        """Where the objects of `s3://` sources are copied to, as bucket/key."""
+        return self.store.local / "s3"
 
     def read_settings(self) -> Settings:
         path = self.root / SETTINGS_FILE
@@ -55,9 +62,13 @@ class Project:
 
     def show(self, path: Path) -> str:
         """Relative inside the project, so that the project can move."""
+        if path.is_relative_to(self.mirror):
+            return S3 + path.relative_to(self.mirror).as_posix()
         inside = path.is_relative_to(self.root)
         return (path.relative_to(self.root) if inside else path).as_posix()
 
     def locate(self, path: str) -> Path:
         """Links are not followed: a linked `logs` folder keeps its name."""
+        if path.startswith(S3):
+            return self.mirror.joinpath(*path.removeprefix(S3).split("/"))
         return Path(os.path.normpath(self.root / Path(path).expanduser()))

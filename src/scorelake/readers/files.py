@@ -145,7 +145,8 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
 class Listing:
     """Folder contents, read once each, for readers whose logs span several files."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.limits = limits
         self._folders: dict[Path, list[Path]] = {}
 
     def in_folder(self, folder: Path) -> list[Path]:

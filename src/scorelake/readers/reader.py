@@ -56,5 +56,7 @@ class Reader:
     """Whether the harness writes this file beside its logs, with no results in it."""
     explain_stray: Callable[[LogFile], str | None] = lambda file: None
     """Why a file that looks like part of a log cannot be read alone."""
+    facts_in_path: Callable[[LogFile], Sequence[str]] = lambda file: ()
+    """What is read from a file's name or folder. Equal bytes are no copy where this differs."""
     uses_table_options: bool = False
     """Whether a source's settings change what is read, and so are part of a run's identity."""

@@ -21,19 +21,28 @@ from scorelake.cli.terminal import say
     multiple=True,
     help="For the livebench recipe: a release's categories file. Repeat it for each release.",
 )
+@click.option("--remote", metavar="URL", help="The folder or s3:// URL for push and pull.")
 @project_option
-def command(recipes: tuple[str, ...], categories: tuple[str, ...], project: str) -> None:
-    """Write a commented project. Files that exist are left as they are.
+def command(
+    recipes: tuple[str, ...], categories: tuple[str, ...], remote: str | None, project: str
+) -> None:
+    """Write a commented project, and set DVC up for it.
+
+    Files that exist are kept. Only .gitignore and DVC's settings get the lines that they lack.
 
     \b
     Example:
       scorelake init --recipe open-llm-leaderboard-v2
     """
-    result = init(project, recipes, categories)
+    result = init(project, recipes, categories, remote)
     if result.written:
         say(f"Wrote {listing(result.written, most=20)}.")
     if result.kept:
         say(f"Left as they were: {listing(result.kept, most=20)}.")
+    if result.remote:
+        say(f"`scorelake push` and `scorelake pull` will use {result.remote}.")
+    if not result.has_git:
+        say("DVC is set up without git. After a `git init`, run `scorelake init` again.")
     if recipes:
         say("The top of each index file says which logs or tables it needs.")
     say("Next: put logs in logs/, and run `scorelake build`.")

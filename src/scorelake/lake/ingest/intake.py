@@ -49,8 +49,9 @@ def ingest(
     draft: Draft, sources: Sources, files: dict[Path, Stamp], progress: Progress = lambda _: None
 ) -> Intake:
     settings = draft.tables.settings
+    files = {path: stamp for path, stamp in files.items() if path not in sources.unfetched}
     identities = identify_files(draft.store, files, settings.limits, progress)
-    companions = _companions(identities)
+    companions = _companions(identities, Listing(settings.limits))
     parts = {part for paths in companions.values() for part in paths}
     unlisted = {path: stamp for path in parts - files.keys() if (stamp := stamp_of(path))}
     identities |= identify_files(draft.store, unlisted, settings.limits, progress)
@@ -83,7 +84,7 @@ def ingest(
         path: refusals[logs[path].job.reading_id].reason for path in logs.keys() - taken.keys()
     }
     loose = {path: identities[path] for path in identities.keys() - parts - logs.keys()}
-    draft.findings += _file_findings(sources, reasons, loose)
+    draft.findings += _file_findings(sources, reasons | sources.unfetched, loose)
     draft.findings += _standing_refusals(draft, sources, identities)
     current = {entry.source_path: entry for entry in after if entry.state == ledger.CURRENT}
     reading_ids = {
@@ -94,8 +95,7 @@ def ingest(
     return Intake(n_read=n_read, reading_ids=reading_ids)
 
 
-def _companions(identities: dict[Path, Identity]) -> dict[Path, list[Path]]:
-    listing = Listing()
+def _companions(identities: dict[Path, Identity], listing: Listing) -> dict[Path, list[Path]]:
     return {
         path: list(readers()[identity.reader].companions(path, listing))
         for path, identity in identities.items()
@@ -129,10 +129,12 @@ def _found_log(
     options_hash = fingerprint(chosen, cluster_keys)
     parts = {part: identities[part] for part in companions if part in identities}
     checksums = sorted(f"{each.sha256}  {part.name}" for part, each in parts.items())
+    file = LogFile(path, settings.limits)
+    facts = reader.facts_in_path(file)
     entry = SourceFile(
         source_path=sources.project.show(path),
         reading_id=fingerprint(
-            identity.sha256, checksums, reader.name, reader.version, options_hash
+            identity.sha256, checksums, reader.name, reader.version, options_hash, *facts
         ),
         sha256=str(identity.sha256),
         companions=checksums,
@@ -144,7 +146,7 @@ def _found_log(
         read_at=datetime.now(UTC).replace(tzinfo=None),
     )
     others = [LogFile(part, settings.limits) for part in parts]
-    log = Log(LogFile(path, settings.limits), others, options, cluster_keys)
+    log = Log(file, others, options, cluster_keys)
     n_bytes = sum(each.stamp.n_bytes for each in (identity, *parts.values()))
     return FoundLog(entry, ReadJob(entry.reading_id, reader.name, log), n_bytes)
 

@@ -1,4 +1,4 @@
-"""Lists the files in a project's sources, without opening any."""
+"""Lists the files in a project's sources, without opening any. Buckets are mirrored first."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorelake.errors import SettingsError
-from scorelake.lake.project import DEFAULT_SOURCE, INDEX_FOLDER, SETTINGS_FILE, Project
+from scorelake.lake.ingest.buckets import Mirror, require_usable
+from scorelake.lake.project import (
+    DEFAULT_SOURCE,
+    INDEX_FOLDER,
+    METRICS_FILE,
+    SETTINGS_FILE,
+    Project,
+)
 from scorelake.lake.settings import Settings, Source
 
 NOT_LOGS = ("__pycache__", "node_modules", "dvc.yaml", "dvc.lock", SETTINGS_FILE, "Thumbs.db")
@@ -20,6 +27,9 @@ class Stamp:
     n_bytes: int
     modified_ns: int
     changed_ns: int
+
+
+NOT_FETCHED = Stamp(0, 0, 0)
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -36,8 +46,13 @@ class Sources:
     def __init__(self, project: Project, settings: Settings) -> None:
         self.project = project
         listed = settings.sources or (Source(DEFAULT_SOURCE),)
+        for source in listed:
+            require_usable(source.path)
         self.by_path = {project.locate(source.path): source for source in listed}
         self.is_default = not settings.sources
+        self.limits = settings.limits
+        self.unfetched: dict[Path, str] = {}
+        """Why an object that `list_files` found in a bucket has no local copy."""
 
     def holding(self, path: Path) -> Source | None:
         places = (path, *path.parents)
@@ -50,11 +65,22 @@ class Sources:
     def list_files(self, extra: Sequence[Path] = (), only_extra: bool = False) -> dict[Path, Stamp]:
         for path in extra:
             if not path.exists():
-                raise SettingsError("does not exist.", str(path), "Check the path.")
-        roots = extra if only_extra else [*self.by_path, *extra]
+                is_url = "s3:" in path.parts
+                fix = f"List s3:// folders under `sources:` in {SETTINGS_FILE}."
+                raise SettingsError(
+                    "does not exist.", str(path), fix if is_url else "Check the path."
+                )
+        buckets = [path for path in self.by_path if path.is_relative_to(self.project.mirror)]
+        if buckets and not only_extra:
+            self.unfetched = Mirror(self.project, self.limits).refresh(buckets, may_hold_logs)
+        paths = self.files_under(extra if only_extra else [*self.by_path, *extra])
+        stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
+        return stamps | dict.fromkeys(self.unfetched, NOT_FETCHED)
+
+    def files_under(self, roots: Sequence[Path]) -> list[Path]:
         own_folders = {self.project.store.folder, self.project.root / INDEX_FOLDER}
-        paths = sorted({path for root in roots for path in _files_under(root, own_folders)})
-        return {path: stamp for path in paths if (stamp := stamp_of(path))}
+        paths = {path for root in roots for path in _files_under(root, own_folders)}
+        return sorted(paths - {self.project.root / METRICS_FILE})
 
 
 def _files_under(root: Path, skipped: set[Path]) -> Iterator[Path]:
@@ -67,11 +93,11 @@ def _files_under(root: Path, skipped: set[Path]) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real_folder)
-        subfolders[:] = sorted(filter(_may_hold_logs, subfolders))
-        candidates = (folder / file for file in files if _may_hold_logs(file))
+        subfolders[:] = sorted(filter(may_hold_logs, subfolders))
+        candidates = (folder / file for file in files if may_hold_logs(file))
         yield from (path for path in candidates if path.is_file())
 
 
-def _may_hold_logs(name: str) -> bool:
+def may_hold_logs(name: str) -> bool:
     is_pointer = name.endswith(".dvc")
     return not (name.startswith(HIDDEN_PREFIXES) or name in NOT_LOGS or is_pointer)

@@ -28,7 +28,7 @@ def recognises(file: LogFile) -> bool:
 def companions(path: Path, listing: Listing) -> list[Path]:
     """Only `file_path` ties items to a record: their `evaluation_id`s often differ."""
     try:
-        link = LogFile(path).read_json(Link).detailed_evaluation_results
+        link = LogFile(path, listing.limits).read_json(Link).detailed_evaluation_results
     except (LogError, OSError):
         return []
     if link is None or not link.file_path:

@@ -77,6 +77,16 @@ def is_side_file(file: LogFile) -> bool:
     return is_of_instance or file.name in SUMMARIES
 
 
+def facts_in_path(file: LogFile) -> list[str]:
+    """No report names its model, so two models with the same verdicts write the same bytes."""
+    if file.name == INSTANCE_REPORT:
+        return [_model_by_folder(file) or ""]
+    if file.name == SUBMISSION_RESULTS:
+        split = _split_by_folder(file)
+        return [split.name] if split else []
+    return [file.name]
+
+
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
     reports = [file for file in log.companions if file.name == INSTANCE_REPORT]
     of_instances = yield from _read_instances(reports)
@@ -119,8 +129,7 @@ def _read_total(
     log: Log, model: str | None, verdicts: dict[str, Verdict], n_resolved: int
 ) -> Iterator[LoggedRun | Finding]:
     """Newer submissions list no misses, so only `evaluation/<split>/` tells the denominator."""
-    folder = log.file.path.parent.parent.parent
-    split = names.SPLITS.get(folder.name) if folder.parent.name == "evaluation" else None
+    split = _split_by_folder(log.file)
     if split is None or len(verdicts) > split.size:
         raise LogError(
             f"lists {n_resolved:,} resolved SWE-bench instances, but not out of how many.",
@@ -130,6 +139,11 @@ def _read_total(
     yield replace(run, attempts=(), benchmark=stand_in(log, "benchmark", split.name))
     message = f"The file lists no misses. By its folder it was taken as {split.name}"
     yield warning("assumed_size", f"{message}: {n_resolved:,} of {split.size:,}.")
+
+
+def _split_by_folder(results: LogFile) -> names.Split | None:
+    folder = results.path.parent.parent.parent
+    return names.SPLITS.get(folder.name) if folder.parent.name == "evaluation" else None
 
 
 def _model(log: Log, reports: Sequence[LogFile]) -> Generator[Finding, None, str | None]:
@@ -202,5 +216,6 @@ READER = Reader(
     read=read,
     companions=companions,
     is_side_file=is_side_file,
+    facts_in_path=facts_in_path,
     uses_table_options=True,
 )

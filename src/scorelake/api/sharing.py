@@ -1,0 +1,143 @@
+"""Shares a project's logs and lake through its DVC remote. Neither direction loses anything."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from scorelake.analysis.wording import listing
+from scorelake.errors import LakeError
+from scorelake.lake.database import write_database
+from scorelake.lake.ingest.scan import Sources
+from scorelake.lake.project import DEFAULT_SOURCE, INDEX_FOLDER, LAKE_FOLDER, Project
+from scorelake.lake.sharing import dvc, histories
+from scorelake.lake.sharing.logs import SharedLogs, is_log_path
+from scorelake.lake.sharing.parcel import POINTER, Parcel
+from scorelake.lake.store import Store
+
+Folder = str | os.PathLike[str]
+
+RESTORE_SHARED = f"Delete {POINTER} in a copy that `scorelake verify` passes, and push from there."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pushed:
+    n_snapshots: int
+    n_tags: int
+    n_log_files: int
+    unshared_sources: list[str]
+    """Those outside the project. Their runs are in the lake all the same."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pulled:
+    n_snapshots: int
+    n_tags: int
+    n_objects: int
+    n_log_files: int
+    n_snapshots_ahead: int
+    """Those that only this copy has."""
+    set_aside_in: str | None
+    """The folder that keeps what made way: replaced logs, or a lake that had diverged."""
+
+
+def push(project: Folder = ".", *, on_wait: Callable[[], None] = lambda: None) -> Pushed:
+    """Adds this copy's logs, snapshots and tags to what is shared, and updates `shared.dvc`."""
+    parcel = _parcel_of(project)
+    store = parcel.project.store
+    sources = Sources(parcel.project, parcel.project.read_settings())
+    inside = [path for path in sources.by_path if _is_shareable(parcel.project, path)]
+    with store.locked(on_wait):
+        histories.require_sound(store, "this lake", "Run `scorelake verify`. Nothing was pushed.")
+        parcel.fetch()
+        logs = SharedLogs(parcel)
+        _require_agreement(parcel, logs)
+        added = histories.add_missing(store, parcel.store)
+        n_log_files = logs.pack([parcel.project.show(path) for path in sources.files_under(inside)])
+        parcel.send()
+        logs.remember()
+    return Pushed(
+        n_snapshots=added.n_snapshots,
+        n_tags=added.n_tags,
+        n_log_files=n_log_files,
+        unshared_sources=[
+            each.path for path, each in sources.by_path.items() if path not in inside
+        ],
+    )
+
+
+def pull(
+    project: Folder = ".", *, set_aside: bool = False, on_wait: Callable[[], None] = lambda: None
+) -> Pulled:
+    """Adds what `shared.dvc` names. With `set_aside`, what has diverged here makes way for it."""
+    parcel = _parcel_of(project)
+    root, store = parcel.project.root, parcel.project.store
+    if not parcel.pointer.exists():
+        fix = "`scorelake push` writes it. Get it from the copy that pushed, as with `git pull`."
+        raise LakeError("is missing, so there is nothing to pull.", POINTER, fix)
+    with store.locked(on_wait):
+        parcel.fetch()
+        histories.require_sound(parcel.store, "the shared lake", RESTORE_SHARED)
+        logs = SharedLogs(parcel)
+        aside = store.folder / "set-aside" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+        if set_aside:
+            _make_way(parcel, aside)
+        else:
+            _require_agreement(parcel, logs)
+        # Logs go first: a build on new snapshots with outdated logs would restate their scores.
+        n_log_files = logs.unpack(aside)
+        logs.remember()
+        added = histories.add_missing(parcel.store, store)
+        if newest := store.newest():
+            write_database(store, newest)
+        n_ahead = len(store.manifest_paths()) - len(parcel.store.manifest_paths())
+    for folder in (DEFAULT_SOURCE, INDEX_FOLDER):  # dvc.yaml needs them, and git drops empty ones
+        (root / folder).mkdir(exist_ok=True)
+    return Pulled(
+        n_snapshots=added.n_snapshots,
+        n_tags=added.n_tags,
+        n_objects=added.n_objects,
+        n_log_files=n_log_files,
+        n_snapshots_ahead=n_ahead,
+        set_aside_in=store.show(aside) if aside.exists() else None,
+    )
+
+
+def _parcel_of(folder: Folder) -> Parcel:
+    project = Project.at(folder)
+    remote = dvc.choose_remote(project.root)
+    dvc.configure(project.root)
+    return Parcel(project, remote)
+
+
+def _is_shareable(project: Project, source: Path) -> bool:
+    if not source.is_relative_to(project.root):
+        return False
+    return source == project.root or is_log_path(source.relative_to(project.root).as_posix())
+
+
+def _require_agreement(parcel: Parcel, logs: SharedLogs) -> None:
+    ours, theirs = parcel.project.store, parcel.store
+    disputes = []
+    if fork := histories.fork_of(ours, theirs):
+        disputes.append(f"each has its own history from snapshot {fork} on")
+    if tags := histories.disputed_tags(ours, theirs):
+        disputes.append(f"each has its own tag {listing([path.stem for path in tags])}")
+    if logs.disputed:
+        disputes.append(f"each has its own {listing(logs.disputed)}")
+    if disputes:
+        raise LakeError(
+            f"This copy and the shared one have diverged: {'; '.join(disputes)}. "
+            "Nothing was changed.",
+            fix="Run `scorelake pull --set-aside`, which keeps yours under lake/set-aside/. "
+            "Then `scorelake build` adds your logs to the shared history, and you can push.",
+        )
+
+
+def _make_way(parcel: Parcel, aside: Path) -> None:
+    ours = parcel.project.store
+    fork = histories.fork_of(ours, parcel.store)
+    tags = histories.disputed_tags(ours, parcel.store)
+    if fork or tags:
+        histories.set_aside(ours, Store(aside / LAKE_FOLDER), fork, tags)

@@ -1,0 +1,30 @@
+import click
+
+from scorelake.analysis.wording import count, listing
+from scorelake.api.sharing import push
+from scorelake.cli.options import project_option
+from scorelake.cli.terminal import complain, say
+
+
+@click.command("push")
+@project_option
+def command(project: str) -> None:
+    """Send the logs, snapshots and tags to the DVC remote.
+
+    It updates shared.dvc, which others need in order to pull. `scorelake init --remote URL` names
+    the remote.
+
+    \b
+    Example:
+      scorelake push && git add -A && git commit -m "Share tonight's runs"
+    """
+    pushed = push(project, on_wait=lambda: complain("Waiting for a build..."))
+    if pushed.n_snapshots or pushed.n_tags or pushed.n_log_files:
+        say(
+            f"Pushed {count(pushed.n_snapshots, 'snapshot')}, {count(pushed.n_tags, 'tag')} and "
+            f"{count(pushed.n_log_files, 'log file')}. Commit shared.dvc, so that others can pull."
+        )
+    else:
+        say("Nothing new: the remote holds all that is here.")
+    if pushed.unshared_sources:
+        say(f"The logs in {listing(pushed.unshared_sources)} stay where they are.")

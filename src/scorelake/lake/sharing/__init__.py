@@ -1,0 +1,1 @@
+"""Shares logs and snapshots through DVC, which only ever touches a copy of them."""
