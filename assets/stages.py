@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from scorelake.analysis.compare.derive import derive_comparisons
+from scorelake.analysis.diagnosis.derive import derive_diagnosis
 from scorelake.analysis.drift.derive import derive_drift
 from scorelake.analysis.findings import derive_findings
 from scorelake.analysis.index.derive import derive_indices
@@ -74,9 +75,22 @@ STAGES = (
         },
     ),
     Stage(
+        "diagnosis",
+        "Weighing tracks, repeats and contamination",
+        lambda build: derive_diagnosis(build.draft),
+        {
+            "track_gaps": ("model_scores", "attempts"),
+            "harness_sensitivity": ("model_scores", "attempts"),
+            "reliability": ("model_scores", "attempts"),
+            "contamination_signals": ("model_scores", "attempts"),
+            "suspect_items": ("model_scores", "attempts"),
+            "benchmark_health": ("model_scores", "suspect_items"),
+        },
+    ),
+    Stage(
         "review",
         "Gathering findings",
         lambda build: derive_findings(build.draft),
-        {"findings": ("completeness", "scores", "drift_alerts", "index_scores")},
+        {"findings": ("completeness", "scores", "drift_alerts", "index_scores", "contamination_signals")},
     ),
 )

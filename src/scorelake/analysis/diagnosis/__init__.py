@@ -1,0 +1,1 @@
+"""What a leaderboard leaves out: tracks, repeats, contamination and the benchmark itself."""

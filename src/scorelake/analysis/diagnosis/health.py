@@ -1,0 +1,122 @@
+"""Derives `benchmark_health`: whether a benchmark still tells its best models apart."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean, median
+from typing import Literal
+
+import numpy as np
+
+from scorelake.analysis.diagnosis.answer_keys import N_TOP, KeyCheck
+from scorelake.analysis.diagnosis.standing import current_scores
+from scorelake.analysis.differences import score_difference
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.queries import query
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.scaling import normalised, normaliser_for
+from scorelake.stats.discrimination import count_tiers, interaction_noise, signal_share
+from scorelake.stats.distributions import ALPHA
+from scorelake.stats.effects import holm
+
+HealthVerdict = Literal["saturated", "low_resolution", "discriminating", "unknown"]
+
+LEAST_MODELS = 3
+LITTLE_HEADROOM = 0.1
+LOW_RELIABILITY = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Health:
+    benchmark: str
+    revision_id: str
+    parent_group: str | None
+    n_models: int
+    n_top: int
+    best_value: float
+    is_fraction: bool
+    headroom: float | None
+    reliability: float | None
+    separated_share: float | None
+    n_tiers: int | None
+    verdict: HealthVerdict
+    n_suspect_items: int | None
+
+
+def find_health(evidence: Evidence, keys: KeyCheck) -> Iterator[Health]:
+    tables = evidence.tables
+    counting = f"select benchmark, count(*) from ({query('diagnosis/current_scores')}) group by 1"
+    n_models = dict(tables.db.execute(counting).fetchall())
+    n_suspects = Counter(item.benchmark for item in keys.suspects)
+    leaders = current_scores(tables, "place <= $n_top", n_top=N_TOP)
+    evidence.load_parts(score for top in leaders.values() if len(top) > 1 for score in top)
+    for benchmark, top in leaders.items():
+        headroom, reliability = _headroom(evidence, top), _reliability(evidence, top)
+        separated = _separated_pairs(evidence, top)
+        n_pairs = len(top) * (len(top) - 1) // 2
+        yield Health(
+            benchmark=benchmark,
+            revision_id=top[0].revision_id,
+            parent_group=top[0].parent_group,
+            n_models=n_models[benchmark],
+            n_top=len(top),
+            best_value=top[0].value,
+            is_fraction=top[0].is_fraction,
+            headroom=headroom,
+            reliability=reliability,
+            separated_share=None if separated is None else len(separated) / n_pairs,
+            n_tiers=None if separated is None else count_tiers(len(top), separated),
+            verdict=_verdict(headroom, reliability),
+            n_suspect_items=n_suspects[benchmark] if benchmark in keys.checked_benchmarks else None,
+        )
+
+
+def _headroom(evidence: Evidence, top: Sequence[ModelScore]) -> float | None:
+    scaling = evidence.tables.settings.benchmark(top[0].benchmark)
+    # A rating has no ceiling, so no anchor is offered.
+    normaliser = normaliser_for(scaling, top[0].scale, top[0].higher_is_better, lambda _: None)
+    if normaliser is None:
+        return None
+    scaled = [normalised(score.estimate, normaliser, clip=False) for score in top]
+    rooms = [1 - each.value for each in scaled if each]
+    return median(rooms) if rooms else None
+
+
+def _reliability(evidence: Evidence, top: Sequence[ModelScore]) -> float | None:
+    errors = [score.se for score in top if score.se is not None]
+    if len(top) < LEAST_MODELS or len(errors) < len(top):
+        return None
+    values = np.array([score.value for score in top])
+    noise = _paired_noise(evidence, top)
+    return signal_share(values, fmean(se**2 for se in errors) if noise is None else noise)
+
+
+def _paired_noise(evidence: Evidence, top: Sequence[ModelScore]) -> float | None:
+    """None unless all have the same independent items. Standard errors allow for clusters."""
+    rows, item_sets = [], set()
+    for score in top:
+        parts = evidence.parts(score)
+        if len(parts) != 1 or parts[0].items.cluster.any():
+            return None
+        items = parts[0].items.scored(score.failure_value)
+        item_sets.add(items.item.tobytes())
+        rows.append(items.values(score.failure_value))
+    return interaction_noise(np.array(rows)) if len(item_sets) == 1 else None
+
+
+def _separated_pairs(evidence: Evidence, top: Sequence[ModelScore]) -> set[tuple[int, int]] | None:
+    if len(top) < 2 or any(score.se is None for score in top):
+        return None
+    pairs = list(combinations(range(len(top)), 2))
+    adjusted = holm([score_difference(evidence, top[a], top[b]).p_value for a, b in pairs])
+    return {pair for pair, p in zip(pairs, adjusted, strict=True) if p is not None and p < ALPHA}
+
+
+def _verdict(headroom: float | None, reliability: float | None) -> HealthVerdict:
+    if reliability is None:
+        return "unknown"
+    if reliability >= LOW_RELIABILITY:
+        return "discriminating"
+    is_full = headroom is not None and headroom < LITTLE_HEADROOM
+    return "saturated" if is_full else "low_resolution"

@@ -1,0 +1,38 @@
+"""Which scores the diagnoses read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from scorelake.analysis.queries import query
+from scorelake.analysis.rows import ModelScore
+from scorelake.lake.tables import Tables
+
+
+def over_current_scores(name: str) -> str:
+    """A query of `sql/diagnosis` that reads `current_scores`, as a source for `Tables.fetch`."""
+    current, inner = query("diagnosis/current_scores"), query(f"diagnosis/{name}")
+    return f"(with current_scores as ({current}) from ({inner}))"
+
+
+def current_scores(
+    tables: Tables, condition: str, **parameters: object
+) -> dict[str, list[ModelScore]]:
+    """By benchmark, the scores that count on its newest revision, the best first."""
+    source = f"({query('diagnosis/current_scores')}) where {condition} order by benchmark, place"
+    by_benchmark = defaultdict(list)
+    for score in tables.fetch(ModelScore, source, **parameters):
+        by_benchmark[score.benchmark].append(score)
+    return dict(by_benchmark)
+
+
+def most_preferred_first(scores: Iterable[ModelScore]) -> list[ModelScore]:
+    return sorted(scores, key=lambda each: (each.is_chosen, each.preference), reverse=True)
+
+
+def is_adaptive(score: ModelScore) -> bool:
+    """A run whose track is not recorded is taken as fixed."""
+    return score.track == "adaptive"
+
+
+def direction(score: ModelScore) -> int:
+    return -1 if score.higher_is_better is False else 1

@@ -1,0 +1,42 @@
+"""How well a benchmark, and each of its items, tells models apart."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from .arrays import TIE_TOLERANCE, Floats
+
+
+def interaction_noise(scores: Floats) -> float:
+    """The error variance of a model's mean, from the residuals of a models x items table."""
+    n_models, n_items = scores.shape
+    residuals = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()
+    return float((residuals**2).sum()) / ((n_models - 1) * (n_items - 1)) / n_items
+
+
+def signal_share(values: Floats, noise: float) -> float:
+    """The share of the variance between models that is not noise."""
+    variance = float(values.var(ddof=1))
+    return max(0.0, 1 - noise / variance) if variance > TIE_TOLERANCE**2 else 0.0
+
+
+def count_tiers(n_models: int, separated: Collection[tuple[int, int]]) -> int:
+    """The longest chain of models, numbered from the best, with each told from the next."""
+    depths: list[int] = []
+    for lower in range(n_models):
+        above = [depths[upper] for upper in range(lower) if (upper, lower) in separated]
+        depths.append(1 + max(above, default=0))
+    return max(depths)
+
+
+def negative_correlation_q_values(correlations: Floats, sizes: Floats) -> Floats:
+    """One-sided t tests, adjusted by Benjamini and Hochberg for the false discovery rate."""
+    from scipy.special import stdtr
+
+    unexplained = np.maximum(1 - correlations**2, TIE_TOLERANCE)
+    p_values = stdtr(sizes - 2, correlations * np.sqrt((sizes - 2) / unexplained))
+    largest_first = np.argsort(-p_values)
+    stretched = p_values[largest_first] * len(p_values) / np.arange(len(p_values), 0, -1)
+    q_values = np.empty(len(p_values))
+    q_values[largest_first] = np.minimum.accumulate(stretched)
+    return q_values
