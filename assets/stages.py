@@ -91,6 +91,14 @@ STAGES = (
         "review",
         "Gathering findings",
         lambda build: derive_findings(build.draft),
-        {"findings": ("completeness", "scores", "drift_alerts", "index_scores", "contamination_signals")},
+        {
+            "findings": (
+                "completeness",
+                "scores",
+                "drift_alerts",
+                "index_scores",
+                "contamination_signals",
+            )
+        },
     ),
 )

@@ -70,7 +70,12 @@ def adaptive_twin(fixed: ModelScore, scores: Iterable[ModelScore]) -> ModelScore
     for score in scores:
         is_same_test = (score.revision_id, score.metric) == (fixed.revision_id, fixed.metric)
         is_same_scale = score.scale == fixed.scale
-        if is_adaptive(score) and is_same_test and is_same_scale and not model_changes(fixed, score):
+        if (
+            is_adaptive(score)
+            and is_same_test
+            and is_same_scale
+            and not model_changes(fixed, score)
+        ):
             return score
     return None
 
