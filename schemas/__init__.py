@@ -3,6 +3,7 @@
 from .contracts import Column, Contract, contract, table_names
 from .fingerprints import HASH_LENGTH, fingerprint, hash_text
 from .records import (
+    MEMORY_PREFIX,
     METADATA_FIELDS,
     MODEL_FIELDS,
     RECORD_FIELDS,
@@ -22,6 +23,7 @@ from .suites import Rule, Suite, suite
 
 __all__ = [
     "HASH_LENGTH",
+    "MEMORY_PREFIX",
     "METADATA_FIELDS",
     "MODEL_FIELDS",
     "RECORD_FIELDS",

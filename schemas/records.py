@@ -88,6 +88,9 @@ SETUP_FIELDS = (
 )
 """A difference in one of these is material. Seeds, hardware and harness versions are caveats."""
 
+MEMORY_PREFIX = "memory/"
+"""Begins the name of each metric of cross-context memory."""
+
 UNKNOWN_WORDS = ("", "-1", "?", "...", "main", "n/a", "na", "null", "unknown", "yaml")
 """What harnesses and people write in a field when they do not know, in lower case."""
 
@@ -137,6 +140,8 @@ class LoggedMetric:
     higher_is_better: bool | None = None
     is_binary: bool = False
     scorer: str | None = None
+    is_auxiliary: bool = False
+    """Worked out by scorelake for the items that it applies to, and never the headline."""
 
 
 @dataclass(frozen=True, kw_only=True)

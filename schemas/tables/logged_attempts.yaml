@@ -45,7 +45,7 @@ columns:
     doc: >-
       Whether the agent carried the task to its end, right or wrong. This and the columns down to
       is_auditable are null where the log does not say. Like tokens, seconds and cost they describe
-      the attempt and repeat under each metric, so sum them over one metric only.
+      the attempt and repeat under each of the log's own metrics, so sum them over one only.
   n_checkpoints: {type: BIGINT, doc: "Milestones that the task set, reached or not."}
   n_checkpoints_missed: {type: BIGINT, doc: Milestones not reached.}
   n_tool_calls: {type: BIGINT, doc: Calls of tools by the agent.}

@@ -6,9 +6,12 @@ from typing import Annotated
 
 import msgspec
 
+from scorelake.readers.configs import redact
 from scorelake.readers.reader import Log
 from scorelake.readers.values import finite, time_from_iso
 from scorelake.schemas import Attempt, Finding, LoggedMetric, Severity, fingerprint
+
+LONGEST_LABEL = 80
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 """Bounded, so that a sum of them still fits a column of the lake."""
@@ -69,6 +72,13 @@ def seconds_between(start: str | None, end: str | None) -> float | None:
 def total_tokens(counts: Iterable[int | None]) -> int | None:
     known = [count for count in counts if count is not None]
     return sum(known) if known else None
+
+
+def failure_label(text: str | None) -> str | None:
+    """Fit to be stored, even where a harness put a whole error message in its place."""
+    if not text or text.isspace():
+        return None
+    return redact(text.strip())[:LONGEST_LABEL].encode("utf-8", "replace").decode()
 
 
 def warning(kind: str, message: str) -> Finding:

@@ -1,6 +1,6 @@
 """Each run's scores with their uncertainty: from its items where it has them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -62,14 +62,24 @@ class Measurement:
 def measure_runs(tables: Tables, runs: Sequence[Run]) -> dict[str, list[Measurement]]:
     """By run id, with the preferred metric first."""
     totals = dict(_item_totals(tables))
-    measured = {}
-    for run in runs:
-        wanted = tables.settings.benchmark(run.benchmark or "").metric
-        measured[run.run_id] = [
-            _measure(run, metric, totals.get((run.run_id, metric.metric)), tables.settings, at == 0)
-            for at, metric in enumerate(in_order_of_preference(run.logged.metrics, wanted))
-        ]
-    return measured
+    return {run.run_id: _measure_run(run, totals, tables.settings) for run in runs}
+
+
+def _measure_run(
+    run: Run, totals: Mapping[tuple[str, str], ItemTotals], settings: Settings
+) -> list[Measurement]:
+    """Auxiliary metrics come last, and only beside a score that rests on all of the run's items."""
+
+    def measure(metric: LoggedMetric, is_first: bool = False) -> Measurement:
+        return _measure(run, metric, totals.get((run.run_id, metric.metric)), settings, is_first)
+
+    own = [metric for metric in run.logged.metrics if not metric.is_auxiliary]
+    preferred = in_order_of_preference(own, settings.benchmark(run.benchmark or "").metric)
+    measured = [measure(metric, at == 0) for at, metric in enumerate(preferred)]
+    if not any(each.is_from_items for each in measured):
+        return measured
+    auxiliary = [measure(metric) for metric in run.logged.metrics if metric.is_auxiliary]
+    return measured + [each for each in auxiliary if each.estimate]
 
 
 def _item_totals(tables: Tables) -> Iterator[tuple[tuple[str, str], ItemTotals]]:
@@ -95,7 +105,7 @@ def _measure(
 ) -> Measurement:
     measurement = _unmeasured(run, metric, settings, is_first)
     if items is not None:
-        planned = run.logged.n_planned
+        planned = None if metric.is_auxiliary else run.logged.n_planned
         measurement = replace(
             measurement,
             n_failed=items.n_failed,

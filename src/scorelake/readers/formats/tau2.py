@@ -28,7 +28,9 @@ METRIC = "reward"
 DOMAIN_SIZES = {"airline": 50, "retail": 114, "telecom": 114}
 """A file lists only the tasks that were run, so a subset would otherwise look complete."""
 NEVER_RAN = "infrastructure_error"
+UNSTATED = ""
 OUTCOMES = {
+    UNSTATED: Outcome.SCORED,
     "user_stop": Outcome.SCORED,
     "agent_stop": Outcome.SCORED,
     "timeout": Outcome.TIMEOUT,
@@ -80,10 +82,17 @@ class Usage(Struct):
 class Message(Struct):
     role: str = ""
     usage: Usage | None = None
+    requestor: str | None = None
+    error: bool | None = None
+
+
+class ActionCheck(Struct):
+    action_match: bool
 
 
 class RewardInfo(Struct):
     reward: float | None = None
+    action_checks: list[ActionCheck] | None = None
 
 
 class Simulation(Struct):
@@ -109,7 +118,7 @@ class IndexEntry(Struct):
     def as_simulation(self) -> Simulation:
         return Simulation(
             task_id=self.task_id,
-            termination_reason=self.termination_reason or "agent_stop",
+            termination_reason=self.termination_reason or UNSTATED,
             id=self.id,
             trial=self.trial,
             duration=self.duration,
@@ -208,6 +217,7 @@ def _attempt(simulation: Simulation, task: Task | None) -> Attempt:
         seconds=finite(simulation.duration),
         cost_usd=finite(simulation.agent_cost),
     )
+    attempt = _with_agent_record(attempt, simulation, task)
     if task is None or task.user_scenario is None:
         return attempt
     try:
@@ -217,6 +227,36 @@ def _attempt(simulation: Simulation, task: Task | None) -> Attempt:
         raise LogError("is JSON nested too deeply to be a log.") from None
     item_hash = hash_text(asked + wanted)
     return attempt._replace(item_hash=item_hash, input_hash=asked, target_hash=wanted)
+
+
+def _with_agent_record(attempt: Attempt, simulation: Simulation, task: Task | None) -> Attempt:
+    reason = simulation.termination_reason
+    is_completed = OUTCOMES.get(reason) is Outcome.SCORED
+    matches = _action_matches(simulation, task)
+    attempt = attempt._replace(
+        is_completed=None if reason == UNSTATED else is_completed,
+        failure_type=None if is_completed else trials.failure_label(reason),
+        n_checkpoints=None if matches is None else len(matches),
+        n_checkpoints_missed=None if matches is None else matches.count(False),
+        is_auditable=bool(simulation.messages),
+    )
+    if not simulation.messages:
+        return attempt
+    results = (each for each in simulation.messages if each.role == "tool")
+    errors = [each.error for each in results if each.requestor != "user"]
+    return attempt._replace(
+        n_turns=sum(each.role == "assistant" for each in simulation.messages),
+        n_tool_calls=len(errors),
+        n_tool_calls_failed=None if None in errors else errors.count(True),
+    )
+
+
+def _action_matches(simulation: Simulation, task: Task | None) -> list[bool] | None:
+    """tau2 lists no checks where a task expects no action, and also where it did not check."""
+    if simulation.reward_info and simulation.reward_info.action_checks:
+        return [check.action_match for check in simulation.reward_info.action_checks]
+    criteria = task.evaluation_criteria if task else None
+    return [] if isinstance(criteria, dict) and not criteria.get("actions") else None
 
 
 def _without_nulls(value: object) -> object:
@@ -256,7 +296,7 @@ def _metadata(info: Info) -> Metadata:
 
 READER = Reader(
     name="tau2",
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     companions=companions,

@@ -106,7 +106,7 @@ def _parts(log: Log, name: str, shape: type[Shape]) -> Generator[Finding, None, 
 
 READER = Reader(
     name="harbor",
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     companions=companions,

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from scorelake.errors import LogError
 from scorelake.readers import trials
-from scorelake.readers.formats.harbor.shapes import Eval, Phase, Trial
+from scorelake.readers.formats.harbor.shapes import Episodes, Eval, Phase, Trial
 from scorelake.readers.values import finite
 from scorelake.schemas import Attempt, Outcome, hash_text
 
 USUAL_REWARD = "reward"
 OUT_OF_ROOM = ("ContextWindowExceededError", "OutputTokenExceededError")
+OF_THE_VERIFIER = ("Verifier", "RewardFile")
+"""These exceptions arise after the agent has finished."""
 
 
 @dataclass
@@ -29,6 +31,10 @@ def attempts_of(summary: Eval, files: Sequence[Trial]) -> list[Attempt]:
     attempts = []
     for name, result in sorted(results.items()):
         blank = _blank_attempt(name, by_name.get(name), of_task.get(_task_part(name)))
+        blank = blank._replace(
+            is_completed=result.exception is None or result.exception.startswith(OF_THE_VERIFIER),
+            failure_type=trials.failure_label(result.exception),
+        )
         for key in in_order:
             value = result.rewards.get(key)
             outcome = _outcome(result.exception, value)
@@ -80,13 +86,21 @@ def _blank_attempt(name: str, own: Trial | None, sibling: Trial | None) -> Attem
     of_steps = [step.agent_result for step in own.step_results or () if step.agent_result]
     usages = [own.agent_result] if own.agent_result else of_steps
     costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
+    episodes = [usage.metadata or Episodes() for usage in usages]
     working = own.agent_execution or Phase()
     return attempt._replace(
         input_tokens=trials.total_tokens(usage.n_input_tokens for usage in usages),
         output_tokens=trials.total_tokens(usage.n_output_tokens for usage in usages),
         seconds=trials.seconds_between(working.started_at, working.finished_at),
         cost_usd=finite(sum(costs)) if costs else None,
+        n_turns=_total([each.n_episodes for each in episodes]),
+        n_window_switches=_total([each.summarization_count for each in episodes]),
     )
+
+
+def _total(of_steps: list[int | None]) -> int | None:
+    known = [count for count in of_steps if count is not None]
+    return sum(known) if known and len(known) == len(of_steps) else None
 
 
 def _outcome(exception: str | None, value: float | None) -> Outcome:

@@ -98,10 +98,18 @@ class AgentInfo(Struct):
     model_info: ModelInfo | None = None
 
 
+class Episodes(Struct):
+    """What the Terminus agents add. Other agents keep what they like under the same key."""
+
+    n_episodes: Count | None = None
+    summarization_count: Count | None = None
+
+
 class Usage(Struct):
     n_input_tokens: Count | None = None
     n_output_tokens: Count | None = None
     cost_usd: float | None = None
+    metadata: Episodes | None = None
 
 
 class Step(Struct):

@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from scorelake.errors import LogError
+from scorelake.readers.agents.memory import with_memory_metrics
 from scorelake.readers.archive import Archive
 from scorelake.readers.files import LogFile, decode_json
 from scorelake.readers.formats.inspect.header import Header, logged_run
-from scorelake.readers.formats.inspect.samples import Sample, ScoredSample, reduce_sample
+from scorelake.readers.formats.inspect.samples import (
+    Sample,
+    ScoredSample,
+    agent_traces,
+    reduce_sample,
+)
 from scorelake.readers.formats.inspect.scoring import metrics_and_attempts
 from scorelake.readers.reader import Log, Reader
 from scorelake.schemas import LoggedRun
@@ -52,8 +58,13 @@ def _run(log: Log, header: Header, samples: Iterable[Sample]) -> LoggedRun:
         (str(sample.id), sample.epoch): reduce_sample(sample, cluster_key) for sample in samples
     }
     scored = [latest[key] for key in sorted(latest)]
+    traces = agent_traces(scored)
+    if traces:
+        pairs = zip(scored, traces, strict=True)
+        scored = [sample._replace(attempt=trace.attempt) for sample, trace in pairs]
     metrics, attempts = metrics_and_attempts(header, scored)
-    return logged_run(header, metrics, attempts, _served_model(scored))
+    run = logged_run(header, metrics, attempts, _served_model(scored))
+    return with_memory_metrics(run, traces)
 
 
 def _served_model(samples: list[ScoredSample]) -> str | None:
@@ -63,7 +74,7 @@ def _served_model(samples: list[ScoredSample]) -> str | None:
 
 READER = Reader(
     name="inspect",
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     is_side_file=lambda file: file.name in INDEX_FILES,

@@ -80,6 +80,7 @@ class Eval(msgspec.Struct):
     model_roles: dict[str, Any] | None = None
     config: RunConfig = msgspec.field(default_factory=RunConfig)
     packages: dict[str, str] = {}
+    metadata: dict[str, Any] | None = None
     scorers: list[DeclaredScorer] | None = None
     metrics: Any = None
 
@@ -220,6 +221,7 @@ def _metadata(header: Header, metrics: Sequence[LoggedMetric], served: str | Non
         sampling_settings=describe(sampling) or "provider defaults",
         harness="inspect",
         harness_version=spec.packages.get("inspect_ai"),
+        context_strategy=text_or_none((spec.metadata or {}).get("context_strategy")),
         scaffold=_scaffold(steps),
         system_prompt=text_or_none(generation.get("system_message")) or "none",
         limits=describe(limits) or "none",

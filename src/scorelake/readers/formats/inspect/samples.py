@@ -4,6 +4,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from scorelake.readers.agents.events import Retry
+from scorelake.readers.agents.traces import Trace, with_event_counts
+from scorelake.readers.formats.inspect.transcript import Entry, Turn, events_of
+from scorelake.readers.trials import Count, failure_label
 from scorelake.readers.values import finite
 from scorelake.schemas import Attempt, Outcome, fingerprint, hash_text
 
@@ -19,10 +23,6 @@ class Message(msgspec.Struct):
         if isinstance(self.content, list):
             return "\n".join(_part_text(part) for part in self.content)
         return self.content or ""
-
-
-class Turn(msgspec.Struct):
-    role: str | None = None
 
 
 class Choice(msgspec.Struct):
@@ -49,6 +49,10 @@ class Limit(msgspec.Struct):
     type: str | None = None
 
 
+class Unread(msgspec.Struct):
+    """An object that is only counted."""
+
+
 class Sample(msgspec.Struct):
     id: int | str
     epoch: int = 1
@@ -63,6 +67,9 @@ class Sample(msgspec.Struct):
     total_time: float | None = None
     error: Any = None
     limit: Limit | None = None
+    events: list[Entry] = []
+    error_retries: list[Unread] | None = None
+    turn_count: Count | None = None
 
 
 class ScoredSample(NamedTuple):
@@ -70,6 +77,8 @@ class ScoredSample(NamedTuple):
     """With no metric or value yet."""
     scores: dict[str, Any]
     served_model: str | None
+    as_agent: Trace
+    """The attempt with its agent record, which is used if the run turns out to be an agent's."""
 
 
 def reduce_sample(sample: Sample, cluster_key: str | None) -> ScoredSample:
@@ -96,7 +105,37 @@ def reduce_sample(sample: Sample, cluster_key: str | None) -> ScoredSample:
     )
     scores = {name: score.value for name, score in (sample.scores or {}).items()}
     served = sample.output.model if sample.output and sample.output.choices else None
-    return ScoredSample(attempt, scores, served)
+    return ScoredSample(attempt, scores, served, _as_agent(sample, attempt))
+
+
+def agent_traces(samples: list[ScoredSample]) -> list[Trace]:
+    """One for each sample, or none for a run that only asked questions."""
+    traces = [sample.as_agent for sample in samples]
+    events = (event for trace in traces for event in trace.events or ())
+    if all(isinstance(event, Retry) for event in events):
+        return []
+    return with_event_counts(traces)
+
+
+def _as_agent(sample: Sample, attempt: Attempt) -> Trace:
+    has_transcript = bool(sample.messages or sample.events)
+    n_replies = sum(turn.role == "assistant" for turn in sample.messages) or None
+    recorded = attempt._replace(
+        is_completed=attempt.outcome is Outcome.SCORED,
+        n_turns=n_replies if sample.turn_count is None else sample.turn_count,
+        failure_type=_failure_type(sample, attempt.outcome),
+        is_auditable=has_transcript,
+    )
+    if not has_transcript:
+        return Trace(recorded, None)
+    retries = [Retry() for _ in sample.error_retries or ()]
+    return Trace(recorded, [*retries, *events_of(sample.events, sample.messages)])
+
+
+def _failure_type(sample: Sample, outcome: Outcome) -> str | None:
+    if sample.limit and sample.limit.type and not sample.error:
+        return failure_label(f"{sample.limit.type}_limit")
+    return None if outcome is Outcome.SCORED else outcome.value
 
 
 def _question(sample: Sample) -> str:

@@ -68,4 +68,4 @@ def _without_an_end(run: OpenRun | None) -> Iterator[LoggedRun | Finding]:
     )
 
 
-READER = Reader(name="native", version=2, recognises=recognises, read=read)
+READER = Reader(name="native", version=3, recognises=recognises, read=read)

@@ -1,14 +1,13 @@
 """Gathers the lines of one run, keeping hashes and dropping text as it goes."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
 
 from scorelake.errors import LogError
-from scorelake.readers.agents.counts import with_event_counts
-from scorelake.readers.agents.events import Event, kind_of
+from scorelake.readers.agents.memory import with_memory_metrics
+from scorelake.readers.agents.traces import Trace, with_event_counts
 from scorelake.readers.formats.native.lines import (
     AttemptLine,
     EndLine,
@@ -16,7 +15,7 @@ from scorelake.readers.formats.native.lines import (
     RunLine,
     record_as_text,
 )
-from scorelake.readers.trials import mean_metric
+from scorelake.readers.trials import failure_label, mean_metric
 from scorelake.readers.values import finite, time_from_iso
 from scorelake.schemas import (
     HASH_LENGTH,
@@ -36,9 +35,8 @@ UNNAMED_METRIC = "score"
 class OpenRun:
     def __init__(self, header: RunLine) -> None:
         self.header = header
-        self._tries: dict[tuple[str, int], tuple[Attempt, dict[str, float | None]]] = {}
+        self._tries: dict[tuple[str, int], tuple[Trace, dict[str, float | None]]] = {}
         self._last_number: Counter[str] = Counter()
-        self._events: dict[tuple[str, int], list[Event] | None] = {}
 
     def add(self, line: AttemptLine) -> None:
         item_id = str(line.item)
@@ -47,18 +45,18 @@ class OpenRun:
             raise LogError(f"repeats attempt {number} of item {item_id!r}.")
         self._last_number[item_id] = max(number, self._last_number[item_id])
         scores = {metric: finite(value) for metric, value in line.scores.items()}
-        self._tries[item_id, number] = _unscored(line, number), scores
-        self._events[item_id, number] = line.events
+        self._tries[item_id, number] = Trace(_unscored(line, number), line.events), scores
 
     def close(self, end: EndLine) -> LoggedRun:
         header = self.header
         scored = (metric for _, scores in self._tries.values() for metric in scores)
         averaged = list(dict.fromkeys(scored)) or list(header.metrics) or [UNNAMED_METRIC]
-        attempts = self._attempts(averaged)
+        traces = self._traces()
+        attempts = self._attempts(traces, averaged)
         names = dict.fromkeys([*header.metrics, *averaged, *end.scores])
         metadata = Metadata(**record_as_text(header.record))
         repeats = metadata.repeats or ""
-        return LoggedRun(
+        run = LoggedRun(
             run_id=fingerprint("native", *msgspec.to_builtins([header, end]), attempts),
             model=header.model,
             benchmark=header.benchmark,
@@ -71,29 +69,24 @@ class OpenRun:
             attempts_per_item=int(repeats) if repeats.isdecimal() and len(repeats) < 9 else 1,
             n_dataset=header.n_dataset,
         )
+        return with_memory_metrics(run, traces)
 
-    def _attempts(self, metrics: list[str]) -> list[Attempt]:
+    def _attempts(self, traces: list[Trace], metrics: list[str]) -> list[Attempt]:
         """An attempt with no score at all failed on every metric."""
         attempts = []
-        for attempt, scores in self._with_agent_records():
+        for attempt in (trace.attempt for trace in traces):
+            _, scores = self._tries[attempt.item_id, attempt.attempt]
             for metric, value in (scores or dict.fromkeys(metrics)).items():
                 is_unexplained = value is None and attempt.outcome is Outcome.SCORED
                 outcome = Outcome.ERROR if is_unexplained else attempt.outcome
                 attempts.append(attempt._replace(metric=metric, value=value, outcome=outcome))
         return attempts
 
-    def _with_agent_records(self) -> Iterator[tuple[Attempt, dict[str, float | None]]]:
-        """What a harness logged for one attempt, it would have logged for the others."""
-        declared: set[str] = set(self.header.event_types)
-        seen = {kind_of(event) for events in self._events.values() for event in events or ()}
-        keeps_transcripts = any(attempt.is_auditable for attempt, _ in self._tries.values())
-        for key, (attempt, scores) in sorted(self._tries.items()):
-            events = self._events[key]
-            watched = declared if events is None else declared | seen
-            counted = with_event_counts(attempt, events or [], watched)
-            if keeps_transcripts:
-                counted = counted._replace(is_auditable=bool(attempt.is_auditable))
-            yield counted, scores
+    def _traces(self) -> list[Trace]:
+        traces = [trace for _, (trace, _) in sorted(self._tries.items())]
+        if any(trace.attempt.is_auditable for trace in traces):
+            traces = [_lacking_a_transcript(trace) for trace in traces]
+        return with_event_counts(traces, self.header.event_types)
 
     def _metric(self, name: str, attempts: list[Attempt], total: float | None) -> LoggedMetric:
         declared = self.header.metrics.get(name, Metric())
@@ -129,9 +122,16 @@ def _unscored(line: AttemptLine, number: int) -> Attempt:
         cost_usd=line.cost_usd,
         is_completed=line.completed,
         n_turns=line.turns,
-        failure_type=line.failure_type or None,
+        failure_type=failure_label(line.failure_type),
         is_auditable=True if line.transcript else None,
     )
+
+
+def _lacking_a_transcript(trace: Trace) -> Trace:
+    """In a run that names transcripts, an attempt that names none cannot be audited."""
+    if trace.attempt.is_auditable:
+        return trace
+    return replace(trace, attempt=trace.attempt._replace(is_auditable=False))
 
 
 def _hash(text: str | None, given: str | None) -> str | None:

@@ -1,22 +1,41 @@
-"""An attempt's events, counted into its agent record."""
+"""An attempt with its events, and those events counted into its agent record."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 from scorelake.readers.agents.events import Checkpoint, Event, ToolCall, kind_of
 from scorelake.schemas import Attempt
 
 
-def with_event_counts(
-    attempt: Attempt, events: Sequence[Event], watched: Collection[str]
-) -> Attempt:
-    """A kind of event that is absent counts as 0 only if the harness `watched` for it."""
-    if not events and not watched:
-        return attempt
+@dataclass(frozen=True)
+class Trace:
+    attempt: Attempt
+    events: Sequence[Event] | None
+    """None where the log holds no list of events for this attempt."""
+
+
+def with_event_counts(traces: Sequence[Trace], declared: Iterable[str] = ()) -> list[Trace]:
+    """A kind of event that is absent counts as 0 only if the harness watched for it.
+
+    It did if it `declared` so, or if it logged that kind for another attempt of the run.
+    """
+    always = set(declared)
+    watched = always | {kind_of(event) for trace in traces for event in trace.events or ()}
+    if not watched:
+        return list(traces)
+    return [
+        Trace(_counted(trace, always if trace.events is None else watched), trace.events)
+        for trace in traces
+    ]
+
+
+def _counted(trace: Trace, watched: Collection[str]) -> Attempt:
+    events = trace.events or ()
     counts = dict.fromkeys(watched, 0) | Counter(kind_of(event) for event in events)
     calls = [event for event in events if isinstance(event, ToolCall)]
     n_missed = sum(isinstance(event, Checkpoint) and not event.reached for event in events)
-    return attempt._replace(
+    return trace.attempt._replace(
         n_checkpoints=counts.get("checkpoint"),
         n_checkpoints_missed=n_missed if "checkpoint" in counts else None,
         n_tool_calls=counts.get("tool_call"),

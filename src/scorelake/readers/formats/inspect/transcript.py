@@ -1,0 +1,91 @@
+"""A sample's transcript as agent events. The prompts and replies in it are never decoded."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, cast
+
+import msgspec
+
+from scorelake.errors import LogError
+from scorelake.readers.agents.events import (
+    Event,
+    HumanIntervention,
+    ToolCall,
+    WindowSwitch,
+    kind_of,
+)
+
+OWN_SOURCE = "scorelake"
+"""A task logs a native event with `transcript().info(event, source="scorelake")`."""
+ALLOWED = {"approve": True, "modify": True, "reject": False, "terminate": False}
+
+
+class Turn(msgspec.Struct, gc=False):
+    role: str | None = None
+    error: Any = None
+
+
+class Entry(msgspec.Struct, gc=False):
+    """One of Inspect's events. Kinds differ in what they keep under one key, hence `Any`."""
+
+    event: str = ""
+    id: Any = None
+    source: Any = None
+    data: Any = None
+    error: Any = None
+    failed: Any = None
+    approver: Any = None
+    decision: Any = None
+    call: "Call | None" = None
+
+
+class Call(msgspec.Struct, gc=False):
+    id: Any = None
+
+
+def events_of(entries: Sequence[Entry], turns: Sequence[Turn]) -> list[Event]:
+    """Where the task logs a kind of event itself, Inspect's account of that kind is dropped."""
+    own = {at: _own_event(entry) for at, entry in enumerate(entries) if _is_own(entry)}
+    own_kinds = {kind_of(event) for event in own.values()}
+    allowed = {
+        str(entry.call.id): ALLOWED.get(str(entry.decision))
+        for entry in entries
+        if entry.event == "approval" and entry.call
+    }
+    events = []
+    for at, entry in enumerate(entries):
+        if at in own:
+            events.append(own[at])
+        elif (event := _translated(entry, allowed)) and kind_of(event) not in own_kinds:
+            events.append(event)
+    if not any(isinstance(event, ToolCall) for event in events):
+        events += _calls_in_messages(turns)
+    return events
+
+
+def _is_own(entry: Entry) -> bool:
+    return entry.event == "info" and entry.source == OWN_SOURCE
+
+
+def _own_event(entry: Entry) -> Event:
+    try:
+        return msgspec.convert(entry.data, cast(type[Event], Event))
+    except msgspec.ValidationError as error:
+        what = f'has an info event with the source "{OWN_SOURCE}" that is not valid: {error}.'
+        raise LogError(what, fix="Log events as the native run log has them.") from None
+
+
+def _translated(entry: Entry, allowed: Mapping[str, bool | None]) -> Event | None:
+    if entry.event == "tool":
+        succeeded = not (entry.error or entry.failed)
+        return ToolCall(tool="", succeeded=succeeded, authorised=allowed.get(str(entry.id)))
+    if entry.event == "compaction":
+        return WindowSwitch()
+    is_by_a_person = entry.approver == "human" or entry.source == "user_cancel"
+    return HumanIntervention() if is_by_a_person or entry.event == "input" else None
+
+
+def _calls_in_messages(turns: Sequence[Turn]) -> Iterator[Event]:
+    """An agent that runs its own tools leaves only their results, and no word of their success."""
+    for turn in turns:
+        if turn.role == "tool":
+            yield ToolCall(tool="", succeeded=False if turn.error else None)
