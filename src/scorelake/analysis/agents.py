@@ -1,0 +1,106 @@
+"""How agents went about their tasks: derives `agent_metrics`, and reads it back."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scorelake.analysis.names import known_benchmark, known_model
+from scorelake.analysis.queries import query
+from scorelake.lake.tables import Tables
+from scorelake.schemas import MEMORY_PREFIX, contract
+
+if TYPE_CHECKING:
+    from scorelake.lake.draft import Draft
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentMetrics:
+    """A row of `agent_metrics`."""
+
+    model: str
+    benchmark: str
+    benchmark_version: str | None
+    revision_id: str
+    setup_id: str
+    track: str | None
+    is_chosen: bool
+    metric: str
+    n_attempts: int
+    n_solved: int | None
+    completion_rate: float | None
+    n_checkpoints: int | None
+    n_checkpoints_missed: int | None
+    n_tool_calls: int | None
+    n_tool_calls_failed: int | None
+    tool_call_success: float | None
+    n_unauthorised: int | None
+    n_unauthorised_seen: int | None
+    n_interventions: int | None
+    mean_turns: float | None
+    n_retries: int | None
+    mean_seconds: float | None
+    p95_seconds: float | None
+    mean_input_tokens: float | None
+    mean_output_tokens: float | None
+    mean_cost_usd: float | None
+    cost_per_solved_usd: float | None
+    failure_types: str | None
+    auditable_share: float | None
+    n_window_switches: int | None
+    tested_memory: bool | None
+    partly_recorded: list[str]
+    run_ids: list[str]
+    recency: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryScore:
+    metric: str
+    value: float
+    ci_low: float | None
+    ci_high: float | None
+    n_items: int | None
+
+
+def derive_agent_metrics(draft: "Draft") -> None:
+    columns = contract("agent_metrics").columns.items()
+    typed = ", ".join(f"{name}::{column.type} as {name}" for name, column in columns)
+    found = draft.tables.db.sql(
+        f"select {typed} from ({query('agent_metrics')})", params={"memory_prefix": MEMORY_PREFIX}
+    )
+    draft.put_frame("agent_metrics", found.pl())
+
+
+def stored_agent_metrics(
+    tables: Tables, benchmark: str | None = None, model: str | None = None
+) -> list[AgentMetrics]:
+    return tables.fetch(
+        AgentMetrics,
+        """
+        agent_metrics
+        where coalesce(benchmark = $benchmark, true) and coalesce(model = $model, true)
+        order by benchmark, model, recency
+        """,
+        benchmark=known_benchmark(tables, benchmark) if benchmark else None,
+        model=known_model(tables, model) if model else None,
+    )
+
+
+def memory_scores(tables: Tables, agent: AgentMetrics) -> list[MemoryScore]:
+    return tables.fetch(
+        MemoryScore,
+        """
+        model_scores
+        where starts_with(metric, $prefix) and list_has_any(run_ids, $run_ids::varchar[])
+        order by not higher_is_better, metric
+        """,
+        prefix=MEMORY_PREFIX,
+        run_ids=agent.run_ids,
+    )
+
+
+def context_strategies(tables: Tables) -> dict[str, str]:
+    """By set-up, where one is recorded."""
+    found = (
+        "select distinct setup_id, context_strategy from runs where context_strategy is not null"
+    )
+    return dict(tables.db.execute(found).fetchall())
