@@ -51,7 +51,7 @@ def test_a_log_gives_its_record_and_attempts():
     first = run.attempts[0]
     assert (usage_of(first), first.item_date) == ((120, 30, 2.5, 0.25), datetime(2025, 6, 30))
     assert first.target_hash == hashlib.sha256(b"yes").hexdigest()[:16]
-    assert run.attempts[-1].outcome == "timeout"
+    assert {each.outcome for each in run.attempts if each.item_id == "c"} == {"timeout"}
 
 
 @pytest.mark.parametrize(
