@@ -1,6 +1,7 @@
 """The Dagster assets and checks. They order the library's steps, and hold no formula."""
 
-from .checks import CHECKS
-from .tables import ASSETS
+from .checks import quality_checks
+from .names import Names
+from .tables import lake_assets
 
-__all__ = ["ASSETS", "CHECKS"]
+__all__ = ["Names", "lake_assets", "quality_checks"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import dagster as dg
 
-from scorelake.lake.build import Build
+from .names import Names
 
 MOST_EXAMPLES = 20
 
@@ -69,15 +69,20 @@ WATCHES = (
 )
 
 
-def _check(watch: Watch) -> dg.AssetChecksDefinition:
+def quality_checks(names: Names) -> list[dg.AssetChecksDefinition]:
+    return [_check(watch, names) for watch in WATCHES]
+
+
+def _check(watch: Watch, names: Names) -> dg.AssetChecksDefinition:
     @dg.asset_check(
-        asset=watch.asset,
+        asset=names.key(watch.asset),
         name=watch.name,
         description=watch.description,
-        additional_deps=["findings"],
+        additional_deps=[names.key("findings")],
+        required_resource_keys={names.resource},
     )
-    def check(build: dg.ResourceParam[Build]) -> dg.AssetCheckResult:
-        problems = build.draft.tables.column(watch.problems)
+    def check(context: dg.AssetCheckExecutionContext) -> dg.AssetCheckResult:
+        problems = names.build_in(context).draft.tables.column(watch.problems)
         return dg.AssetCheckResult(
             passed=not problems,
             severity=dg.AssetCheckSeverity.WARN,
@@ -88,6 +93,3 @@ def _check(watch: Watch) -> dg.AssetChecksDefinition:
         )
 
     return check
-
-
-CHECKS = [_check(watch) for watch in WATCHES]

@@ -2,9 +2,9 @@
 
 import os
 
-from .definitions import definitions_for
+from .definitions import code_location, definitions_for
 from .runner import run_build
 
-defs = definitions_for(os.environ.get("SCORELAKE_PROJECT", "."))
+defs = code_location(os.environ.get("SCORELAKE_PROJECT", "."))
 
 __all__ = ["definitions_for", "defs", "run_build"]

@@ -2,42 +2,75 @@
 
 import os
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 import dagster as dg
 
-from scorelake.assets import ASSETS, CHECKS
-from scorelake.lake.build import Build, open_build
+from scorelake.analysis.notices import automation_in_force, open_reported_build
+from scorelake.assets import Names, lake_assets, quality_checks
+from scorelake.lake.automation import Automation, longest_pause
+from scorelake.lake.build import Build
 from scorelake.lake.project import Project
 
+from .triggers import build_schedule, change_sensor
+
 JOB = "build_lake"
+TIME_TO_BUILD = timedelta(hours=2)
 
 
-def definitions_for(project: str | os.PathLike[str]) -> dg.Definitions:
-    """The assets, checks and job of the project in a folder."""
-    folder = Path(project).resolve()
+def definitions_for(project: str | os.PathLike[str], prefix: str | None = None) -> dg.Definitions:
+    """The assets, checks, job, schedule and sensor of the project in a folder.
+
+    They can be merged with other definitions. `prefix` goes before every asset key and name.
+    """
+    folder, names = Path(project).resolve(), Names(prefix)
+    automation = automation_in_force(Project(folder))
 
     @dg.resource(description="The build under way. It holds the lake's lock until the run ends.")
     def build(context: dg.InitResourceContext) -> Iterator[Build]:
         assert context.log is not None
-        with open_build(Project.at(folder), progress=context.log.info) as opened:
+        with open_reported_build(Project.at(folder), (), context.log.info) as opened:
             yield opened
 
-    return definitions_with(build)
+    job = names.of(JOB)
+    triggers = dg.Definitions(
+        schedules=[build_schedule(job, names, automation)] if automation.cron else [],
+        sensors=[change_sensor(job, names, automation, folder)],
+    )
+    return dg.Definitions.merge(definitions_with(build, names, _freshness(automation)), triggers)
 
 
-def definitions_with(build: dg.ResourceDefinition) -> dg.Definitions:
+def code_location(project: str | os.PathLike[str]) -> dg.Definitions:
+    """On their own the definitions also set the executor, which "Materialize all" uses."""
+    in_process = dg.Definitions(executor=dg.in_process_executor)
+    return dg.Definitions.merge(definitions_for(project), in_process)
+
+
+def definitions_with(
+    build: dg.ResourceDefinition, names: Names, freshness: dg.FreshnessPolicy | None = None
+) -> dg.Definitions:
     """The steps hand a draft snapshot to each other, so they run in one process."""
+    assets = lake_assets(names, freshness)
     job = dg.define_asset_job(
-        JOB,
-        selection=dg.AssetSelection.assets(*ASSETS),
+        names.of(JOB),
+        selection=dg.AssetSelection.assets(*assets),
         description="Ingests new logs, validates them, derives every table and publishes.",
         executor_def=dg.in_process_executor,
     )
     return dg.Definitions(
-        assets=ASSETS,
-        asset_checks=CHECKS,
+        assets=assets,
+        asset_checks=quality_checks(names),
         jobs=[job],
-        resources={"build": build},
-        executor=dg.in_process_executor,
+        resources={names.resource: build},
+    )
+
+
+def _freshness(automation: Automation) -> dg.FreshnessPolicy | None:
+    """A warning once a scheduled day has passed with no build, and a failure after two."""
+    if automation.cron is None:
+        return None
+    pause = longest_pause(automation.cron)
+    return dg.FreshnessPolicy.time_window(
+        warn_window=pause + TIME_TO_BUILD, fail_window=2 * pause + TIME_TO_BUILD
     )

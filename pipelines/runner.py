@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from scorelake.assets import Names
 from scorelake.lake.build import Build
 
 from .definitions import JOB, definitions_with
@@ -11,6 +12,6 @@ SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 def run_build(build: Build) -> dg.ExecuteInProcessResult:
     """An error in a step is raised as it is, so the caller can tell a user's from a bug."""
-    definitions = definitions_with(dg.ResourceDefinition.hardcoded_resource(build))
+    definitions = definitions_with(dg.ResourceDefinition.hardcoded_resource(build), Names())
     with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
         return definitions.resolve_job_def(JOB).execute_in_process(SILENT, instance=instance)

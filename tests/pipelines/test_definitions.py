@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import dagster as dg
 import pytest
 
@@ -71,3 +74,45 @@ def test_a_string_selection_works_and_cannot_publish_half_a_snapshot(project):
     with pytest.raises(LakeError, match="not derived in this run"):
         run_job(project, "key:source_files or key:snapshot")
     assert list(project.root.glob("lake/snapshots/*")) == []
+
+
+def test_the_documented_merge_builds_beside_a_teams_own_names_and_executor(project):
+    @dg.asset
+    def runs(build: dg.ResourceParam[str]):
+        return build
+
+    theirs = dg.Definitions(
+        assets=[runs],
+        jobs=[dg.define_asset_job("build_lake", [runs])],
+        resources={"build": "their own"},
+        executor=dg.multiprocess_executor,
+    )
+    hostile = "![x](http://127.0.0.1/x.png) | <b>"
+    project.write("logs/board.csv", f"model,exam\n{hostile},0.5\n")
+    page = (Path(__file__).parents[2] / "docs/scheduling.md").read_text()
+    (example,) = re.findall(r"(?ms)^```python\n(.*?)^```", page)
+    names = {"team_definitions": theirs}
+    exec(example.replace("/srv/evals", str(project.root)), names)
+
+    second_lake = definitions_for(project.logs, prefix="other")
+    merged = dg.Definitions.merge(names["defs"], second_lake)
+    dg.Definitions.validate_loadable(merged)
+    assert merged.resolve_job_def("build_lake").execute_in_process().success
+    job = merged.resolve_job_def("evals_build_lake")
+    assert job.executor_def is dg.in_process_executor
+
+    result = job.execute_in_process()
+    made = {
+        event.asset_key.to_user_string(): event.materialization.metadata
+        for event in result.get_asset_materialization_events()
+    }
+    assert made["evals/runs"]["dagster/row_count"].value == 1
+    preview = made["evals/runs"]["preview"]
+    assert isinstance(preview, dg.TableMetadataValue)
+    assert preview.records[0].data["model"] == hostile
+
+    (published,) = project.json("snapshots")
+    assert made["evals/snapshot"]["snapshot_id"].value == published["snapshot_id"]
+    observed = [event.event_specific_data for event in result.get_asset_observation_events()]
+    snapshots = {each.asset_observation.metadata["snapshot_id"].value for each in observed}
+    assert snapshots == {published["snapshot_id"]} and len(observed) == len(made) - 1

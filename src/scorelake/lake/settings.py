@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from scorelake.errors import SettingsError, suggest
+from scorelake.lake.automation import Automation
 from scorelake.readers.limits import DEFAULT_LIMITS, Limits
 from scorelake.readers.reader import TABLE_COLUMNS
 from scorelake.schemas import METADATA_FIELDS, RECORD_FIELDS
@@ -107,6 +108,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     required: tuple[str, ...] = ()
     withdrawn: tuple[Withdrawal, ...] = ()
     limits: Limits = DEFAULT_LIMITS
+    automation: Automation = Automation()
     margin: float = 1.0
     """In points. Two models are called equivalent once their difference is shown to be smaller."""
 

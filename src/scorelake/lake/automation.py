@@ -1,0 +1,67 @@
+"""The `automation` settings: when builds start unasked, and who hears of trouble."""
+
+import re
+from datetime import datetime, timedelta
+from itertools import islice, pairwise
+from zoneinfo import available_timezones
+
+import msgspec
+from cronsim import CronSim, CronSimError
+
+from scorelake.errors import SettingsError, suggest
+
+OFF = "off"
+CRON_FIELD = re.compile(r"(\*|\d+|[a-z]{3})(-(\d+|[a-z]{3}))?(/\d+)?", re.IGNORECASE | re.ASCII)
+CRON_HELP = (
+    'Write minute, hour, day, month and weekday in quotes, such as "30 2 * * mon-fri", or `off`.'
+)
+VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+CALENDAR_START = datetime(2024, 1, 1)
+DAYS_SAMPLED = 400
+
+
+class Automation(msgspec.Struct, frozen=True, omit_defaults=True):
+    schedule: str = "0 3 * * *"
+    timezone: str = "UTC"
+    watch_seconds: int = 15
+    webhook_variable: str | None = None
+    """The name of an environment variable. The URL is a secret, and settings are published."""
+
+    def __post_init__(self) -> None:
+        if self.cron is not None:
+            _require_cron(self.cron)
+        if self.timezone != "UTC" and self.timezone not in available_timezones():
+            fix = suggest(self.timezone, available_timezones(), "time zones")
+            raise SettingsError(f"unknown time zone {self.timezone!r}.", fix=fix)
+        if self.watch_seconds < 1:
+            raise SettingsError(f"watch_seconds is {self.watch_seconds}.", fix="Write 1 or more.")
+        if self.webhook_variable is not None and not VARIABLE_NAME.fullmatch(self.webhook_variable):
+            raise SettingsError(
+                "webhook_variable is not the name of an environment variable.",
+                fix="Write a name such as SCORELAKE_WEBHOOK, with no $, and put the URL in that "
+                "variable. Every snapshot holds the settings, so they must hold no secret.",
+            )
+
+    @property
+    def cron(self) -> str | None:
+        return None if self.schedule.lower() == OFF else " ".join(self.schedule.split())
+
+
+def longest_pause(cron: str) -> timedelta:
+    """The longest wait from one day with a scheduled build to the next."""
+    at_midnight = " ".join(["0", "0", *cron.split()[2:]])
+    days = islice(CronSim(at_midnight, CALENDAR_START), DAYS_SAMPLED)
+    return max(later - earlier for earlier, later in pairwise(days))
+
+
+def _require_cron(cron: str) -> None:
+    """Only plain cron is taken, since parsers disagree on its extensions."""
+    fields = cron.split()
+    terms = [term for field in fields for term in field.split(",")]
+    if len(fields) != 5 or not all(map(CRON_FIELD.fullmatch, terms)):
+        raise SettingsError(f"the schedule {cron!r} is not five cron fields.", fix=CRON_HELP)
+    try:
+        CronSim(cron, CALENDAR_START)
+    except CronSimError as error:
+        what = f"the schedule {cron!r} has a {str(error).lower()}."
+        raise SettingsError(what, fix=CRON_HELP) from None

@@ -1,0 +1,149 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+from filelock import FileLock
+
+from scorelake.api.processes import process_group
+from scorelake.lake.project import Project
+
+RUNS = "{runsOrError {... on Runs {results {id status tags {key}}}}}"
+
+
+def eventually(find, seconds=150):
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.3)
+    return found
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def listening_addresses(processes):
+    connections = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            connections += process.net_connections()
+    return {each.laddr.ip for each in connections if each.status == psutil.CONN_LISTEN}
+
+
+class Server:
+    def __init__(self, process, port):
+        self.process, self.port = process, port
+
+    def ask(self, query):
+        body, headers = json.dumps({"query": query}).encode(), {"Content-Type": "application/json"}
+        request = Request(f"http://127.0.0.1:{self.port}/graphql", body, headers)
+        with build_opener(ProxyHandler({})).open(request) as response:
+            return json.load(response)["data"]
+
+    def runs(self, status, started_by=None):
+        return [
+            run["id"]
+            for run in self.ask(RUNS)["runsOrError"]["results"]
+            if run["status"] == status
+            and (not started_by or {"key": f"dagster/{started_by}_name"} in run["tags"])
+        ]
+
+    def stop_schedule(self):
+        found = self.ask(
+            "{repositoriesOrError {... on RepositoryConnection {nodes {schedules {id}}}}}"
+        )
+        ((schedule,),) = [each["schedules"] for each in found["repositoriesOrError"]["nodes"]]
+        stop = f'mutation {{stopRunningSchedule(id: "{schedule["id"]}") {{__typename}}}}'
+        assert self.ask(stop)["stopRunningSchedule"]["__typename"] == "ScheduleStateResult"
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+
+@contextmanager
+def served(project):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [sys.executable, "-m", "scorelake", "serve", "--port", str(port)]
+    with subprocess.Popen(
+        command, cwd=project.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert f"http://127.0.0.1:{port}" in process.stdout.readline(), process.stderr.read()
+            yield Server(process, port)
+        finally:
+            process.kill()
+
+
+def test_the_real_daemon_builds_unasked_and_again_after_being_killed_mid_run(project):
+    project.settings(automation={"schedule": "* * * * *", "watch_seconds": 1})
+    project.log("before", [1, 0], model="sim/before")
+    store = Project.at(project.root).store
+
+    # Holding the lake's lock keeps a run in progress for as long as the test needs.
+    with store.locked(), served(project) as server:
+        cut_short = eventually(lambda: server.runs("STARTED"))
+        started = server.descendants()
+        services = psutil.Process(server.process.pid).children()
+        (daemon,) = [each for each in services if "dagster._daemon" in each.cmdline()]
+        daemon.kill()
+        assert server.process.wait(60) == 2
+        assert "daemon was ended by signal 9" in server.process.stderr.read()
+        eventually(lambda: not any(map(is_alive, started)), 10)
+
+    with served(project) as server:
+        project.log("dropped", [1, 1], model="sim/dropped")
+        assert set(cut_short) <= set(server.runs("FAILURE"))
+        assert server.ask("{shouldShowNux}") == {"shouldShowNux": False}
+        eventually(store.newest)
+        eventually(lambda: "sim/dropped" in project.column("select model from runs"))
+        assert "sim/before" in project.column("select model from runs")
+        eventually(lambda: server.runs("SUCCESS", "schedule"))
+
+        # The schedule may have built all that. Without it, only the sensor can start a run.
+        server.stop_schedule()
+        eventually(lambda: not server.runs("STARTING") + server.runs("STARTED"))
+        project.log("late", [0, 1], model="sim/late")
+        eventually(lambda: server.runs("STARTED", "sensor"))
+        started = server.descendants()
+        assert listening_addresses(started) == {"127.0.0.1"}
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        eventually(lambda: not any(map(is_alive, started)), 10)
+
+
+def test_a_port_in_use_is_named(project):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        said = project.says("serve", "--port", port, exit_code=2)
+    assert f"Port {port} is in use. Choose another with --port." in said
+
+
+def test_a_project_is_served_once_at_a_time(project):
+    with FileLock(project.write("lake/.local/dagster/serve.lock", "")):
+        assert "is being served already" in project.says("serve", exit_code=2)
+
+
+def test_a_group_ends_with_its_owner_even_if_that_is_killed(tmp_path):
+    (tmp_path / "sleeper.py").write_text("import time; time.sleep(120)")
+    owner = f"""
+import os, sys, time
+from {process_group.__module__} import process_group
+with process_group({str(tmp_path)!r}, os.environ, sys.stderr) as group:
+    print(group.start("sleeper").pid, flush=True)
+    time.sleep(120)
+"""
+    with subprocess.Popen([sys.executable, "-c", owner], stdout=subprocess.PIPE) as process:
+        sleeper = psutil.Process(int(process.stdout.readline()))
+        assert is_alive(sleeper)
+        os.kill(process.pid, signal.SIGKILL)
+    eventually(lambda: not is_alive(sleeper), 10)
