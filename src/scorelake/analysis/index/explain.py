@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.board import Board, build_board, find_index, index_files
-from scorelake.analysis.index.causes import Case, Cause, diagnose
+from scorelake.analysis.index.causes.case import Case
+from scorelake.analysis.index.causes.verdicts import Cause, diagnose
 from scorelake.analysis.index.gaps import Gap, pair_gap
 from scorelake.analysis.names import known_model
 from scorelake.analysis.wording import amount, count, listing

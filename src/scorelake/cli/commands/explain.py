@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import click
 
-from scorelake.analysis.index.causes import Cause
+from scorelake.analysis.index.causes.verdicts import Cause
 from scorelake.analysis.index.explain import Explanation, GapPart
 from scorelake.analysis.wording import listing, number
 from scorelake.api.lake import Lake

@@ -1,0 +1,42 @@
+"""What each cause is given, and what it hands back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.board import Board
+from scorelake.analysis.index.gaps import Gap
+from scorelake.stats.effects import Effect
+
+CauseVerdict = Literal["supported", "ruled_out", "inconclusive", "untested"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """One pair on one index, and the other view that it is held against."""
+
+    evidence: Evidence
+    board: Board
+    trailer: str
+    leader: str
+    gap: Gap
+    """Trailer minus leader."""
+    other_label: str
+    other_gap: Gap
+    other_board: Board | None
+    margin: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe:
+    """What was measured about one cause. With no effect, it is untested."""
+
+    effect: Effect | None = None
+    is_complete: bool = True
+    """Whether everything that could show this cause was looked at."""
+    can_be_supported: bool = True
+    """False where even a clear effect would not show this cause at work."""
+    verdict: CauseVerdict | None = None
+    """Set where the cause is settled without a test of the effect."""
+    evidence: str
+    next_step: str | None

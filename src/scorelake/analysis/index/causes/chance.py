@@ -1,0 +1,28 @@
+"""Whether noise could explain the order."""
+
+from scorelake.analysis.index.causes.case import Case, Probe
+from scorelake.analysis.wording import listing
+from scorelake.stats.distributions import ALPHA
+
+
+def noise(case: Case) -> Probe:
+    gaps = {case.board.label: case.gap.total}
+    if case.other_gap.total.value > 0:
+        gaps[case.other_label] = case.other_gap.total
+    if any(gap.p_value is None for gap in gaps.values()):
+        return Probe(
+            evidence="Some sub-scores have no standard error.",
+            next_step="Supply item scores, or `n` or `stderr`, for every component.",
+        )
+    unsure = [label for label, gap in gaps.items() if (gap.p_value or 0.0) >= ALPHA]
+    if not unsure:
+        evidence = f"The gap is beyond noise on {listing(gaps)}."
+        return Probe(verdict="ruled_out", evidence=evidence, next_step=None)
+    noisiest = max(
+        case.gap.weights, key=lambda name: case.gap.contribution(name).guarded_variance or 0.0
+    )
+    return Probe(
+        verdict="supported",
+        evidence=f"Noise cannot be excluded: the gap on {listing(unsure)} could be zero.",
+        next_step=f"Run both models on more items of {noisiest}, which adds the most noise.",
+    )

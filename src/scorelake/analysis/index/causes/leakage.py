@@ -1,0 +1,99 @@
+"""Whether the leader's scores are consistent with its having seen the items."""
+
+from dataclasses import dataclass
+
+from scorelake.analysis.diagnosis.contamination import declared_twins
+from scorelake.analysis.diagnosis.peers import Signal
+from scorelake.analysis.diagnosis.sentences import SIGNALS, UNTESTED
+from scorelake.analysis.index.causes.case import Case, Probe
+from scorelake.analysis.wording import listing
+from scorelake.stats.effects import NO_EFFECT, Effect
+
+
+@dataclass(frozen=True)
+class Excess:
+    """A tested signal on one component, with its effect on the trailing model's gap."""
+
+    component: str
+    signal: Signal
+    p_value: float
+    effect: float
+    low: float
+    high: float
+
+
+def contamination(case: Case) -> Probe:
+    public = [name for name in case.gap.weights if not _is_private(case, name)]
+    if not public:
+        evidence = "Every component is declared private."
+        return Probe(effect=NO_EFFECT, evidence=evidence, next_step=None)
+    signals = _signals(case, case.leader, public)
+    tested = [found for name, signal in signals if (found := _excess(case, name, signal))]
+    unseen = [name for name in public if all(each.component != name for each in tested)]
+    to_run = f"Run {case.leader} and at least five peers on a private twin of {listing(unseen)}."
+    if not tested:
+        reasons = [UNTESTED[each.untested_reason] for _, each in signals if each.untested_reason]
+        evidence = "This needs a private, later or perturbed set of items."
+        if reasons:
+            evidence = f"{case.leader} could not be tested: {reasons[0]}."
+        return Probe(evidence=evidence, next_step=to_run)
+
+    strongest: dict[str, Excess] = {}
+    for each in sorted(tested, key=lambda e: (not e.signal.is_flagged, e.p_value)):
+        strongest.setdefault(each.component, each)
+    flagged = [each for each in strongest.values() if each.signal.is_flagged]
+    counted = flagged or list(strongest.values())
+    low, high = sum(each.low for each in counted), sum(each.high for each in counted)
+    p_value = min(1.0, len(tested) * min(each.p_value for each in counted))
+    value = sum(each.effect for each in counted)
+    to_confirm = f"Score both models on newly written items like those of {counted[0].component}."
+    return Probe(
+        effect=Effect(value, low=low, high=high, p_value=p_value, equivalence=(low, high)),
+        is_complete=not unseen and not flagged,
+        can_be_supported=bool(flagged),
+        evidence=_evidence(case, flagged, list(strongest)),
+        next_step=to_run if unseen and not flagged else to_confirm,
+    )
+
+
+def _is_private(case: Case, name: str) -> bool:
+    settings, benchmark = case.evidence.tables.settings, case.board.columns[name].leaf.benchmark
+    twins = [twin.name for twin in declared_twins(settings) if twin.signal == "private_twin"]
+    return settings.benchmark(benchmark).visibility == "private" or benchmark in twins
+
+
+def _signals(case: Case, model: str, names: list[str]) -> list[tuple[str, Signal]]:
+    stored = case.evidence.tables.fetch(Signal, "contamination_signals where model = $m", m=model)
+    read = {name: case.board.columns[name].scores[model] for name in names}
+    return [
+        (name, signal)
+        for name, score in read.items()
+        for signal in stored
+        if signal.revision_id == score.revision_id and score.is_headline and score.is_chosen
+    ]
+
+
+def _excess(case: Case, name: str, signal: Signal) -> Excess | None:
+    column = case.board.columns[name]
+    scale = column.scores[case.leader].scale
+    if signal.p_value is None or column.slope is None or scale is None:
+        return None
+    assert signal.effect is not None and signal.ci_low is not None and signal.ci_high is not None
+    factor = -case.gap.weights[name] * abs(column.slope) * scale.width * signal.exposed_share
+    effects = (factor * each for each in (signal.effect, signal.ci_high, signal.ci_low))
+    return Excess(name, signal, signal.p_value, *effects)
+
+
+def _evidence(case: Case, flagged: list[Excess], tested: list[str]) -> str:
+    if not flagged:
+        return (
+            f"{case.leader} is not flagged on {listing(tested)}. "
+            "Contamination that its peers share would not show."
+        )
+    places = listing(f"{each.component} ({SIGNALS[each.signal.signal]})" for each in flagged)
+    own = _signals(case, case.trailer, list(case.gap.weights))
+    also = listing(dict.fromkeys(name for name, signal in own if signal.is_flagged))
+    return (
+        f"{case.leader} scores more than its peers predict on {places}. This is consistent with "
+        "contamination, and no proof." + (f" {case.trailer} is flagged on {also}." if also else "")
+    )

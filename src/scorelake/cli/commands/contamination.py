@@ -1,0 +1,78 @@
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from scorelake.analysis.diagnosis.peers import Signal
+from scorelake.analysis.diagnosis.sentences import (
+    SIGNALS,
+    UNTESTED,
+    about_contamination,
+)
+from scorelake.analysis.diagnosis.views import Diagnoses
+from scorelake.analysis.wording import count
+from scorelake.api.lake import Lake
+from scorelake.cli.diagnoses import benchmark_argument, model_option, show_rows
+from scorelake.cli.options import format_option, reads_the_lake, top_option
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import heading, p_value, say, shown
+
+FLAGS = {True: "flagged", False: "no", None: "untested"}
+LIMITS = (
+    "A fall alone may only mean harder items; the excess is the score beyond what peers predict. "
+    "Contamination that the peers share cannot show."
+)
+
+
+@click.command("contamination")
+@benchmark_argument
+@model_option
+@top_option(10)
+@format_option()
+@reads_the_lake
+def command(
+    lake: Lake, benchmark: str | None, model: str | None, top: int | None, output: str
+) -> None:
+    """Look for models that do better than their peers on items that they may have seen.
+
+    \b
+    Example:
+      scorelake contamination gsm8k
+    """
+    signals = Diagnoses(lake.tables, benchmark, model).signals()
+    if output == "table":
+        show_signals(signals, top)
+    else:
+        print_records(output, "contamination_signals", signals)
+
+
+def show_signals(signals: Sequence[Signal], top: int | None) -> None:
+    say(about_contamination(signals))
+    for test in dict.fromkeys(map(_test, signals)):
+        heading(test)
+        rows = [each for each in signals if _test(each) == test]
+        show_rows(
+            rows,
+            {
+                "model": lambda row: row.model,
+                "exposed": lambda row: shown(row.exposed_value),
+                "unseen": lambda row: shown(row.unexposed_value),
+                "kept": lambda row: None if row.retention is None else f"{row.retention:.0%}",
+                "fall": lambda row: shown(row.fall),
+                "peers'": lambda row: shown(row.peer_fall),
+                "excess": lambda row: shown(row.effect, signed=True),
+                "adjusted p": lambda row: p_value(row.adjusted_p_value),
+                "signal": lambda row: FLAGS[row.is_flagged],
+            },
+            top,
+        )
+        for reason, n in Counter(row.untested_reason for row in rows).items():
+            if reason:
+                say(f"Untested for {count(n, 'model')}: {UNTESTED[reason]}.", first="  ")
+    if signals:
+        say()
+        say(LIMITS)
+
+
+def _test(signal: Signal) -> str:
+    return f"{signal.benchmark} against {signal.held_against} ({SIGNALS[signal.signal]})"

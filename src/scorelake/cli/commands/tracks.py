@@ -1,0 +1,104 @@
+from collections.abc import Sequence
+
+import click
+
+from scorelake.analysis.diagnosis.sensitivity import Sensitivity
+from scorelake.analysis.diagnosis.sentences import (
+    about_tracks,
+)
+from scorelake.analysis.diagnosis.tracks import TrackGap
+from scorelake.analysis.diagnosis.views import Diagnoses
+from scorelake.api.lake import Lake
+from scorelake.cli.diagnoses import benchmark_argument, model_option, show_rows
+from scorelake.cli.options import format_option, reads_the_lake, top_option
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import heading, interval, p_value, say, shown
+
+VERDICTS = {
+    "harness_limited": "the fixed harness never measured what it can do",
+    "weak": "it trails the best rival on either track, so its own harness does not rescue it",
+    "both": "it gains with its own harness, and still trails the best rival",
+    "no_gain": "its own harness adds less than the margin",
+    "inconclusive": "more items are needed to tell",
+}
+
+
+@click.command("tracks")
+@benchmark_argument
+@model_option
+@click.option("--setups", is_flag=True, help="As csv or json, give the spread over set-ups.")
+@top_option(20)
+@format_option()
+@reads_the_lake
+def command(
+    lake: Lake, benchmark: str | None, model: str | None, setups: bool, top: int | None, output: str
+) -> None:
+    """Tell a weak model from one that the fixed harness holds back.
+
+    \b
+    Example:
+      scorelake tracks swe_bench --model acme-2
+    """
+    found = Diagnoses(lake.tables, benchmark, model)
+    if output == "table":
+        show_gaps(found.track_gaps(), top)
+        show_spreads(found.sensitivity(), top)
+    elif setups:
+        print_records(output, "harness_sensitivity", found.sensitivity())
+    else:
+        print_records(output, "track_gaps", found.track_gaps())
+
+
+def show_gaps(gaps: Sequence[TrackGap], top: int | None) -> None:
+    say(about_tracks(gaps))
+    for benchmark in dict.fromkeys(each.benchmark for each in gaps):
+        heading(benchmark)
+        show_rows(
+            [each for each in gaps if each.benchmark == benchmark],
+            {
+                "model": lambda row: row.model,
+                "fixed": lambda row: shown(row.fixed_value, row.is_fraction),
+                "adaptive": lambda row: shown(row.adaptive_value, row.is_fraction),
+                "gap": lambda row: shown(row.gap, row.is_fraction, signed=True),
+                "95% interval": lambda row: interval(
+                    row.ci_low, row.ci_high, row.is_fraction, True
+                ),
+                "cost": _cost,
+                "verdict": lambda row: row.verdict.replace("_", " "),
+            },
+            top,
+        )
+    if gaps:
+        say()
+    for verdict in sorted({each.verdict for each in gaps}):
+        say(f"{verdict.replace('_', ' ')}: {VERDICTS[verdict]}.", first="  ")
+
+
+def show_spreads(spreads: Sequence[Sensitivity], top: int | None) -> None:
+    if spreads:
+        heading("Spread over set-ups")
+    show_rows(
+        spreads,
+        {
+            "model": lambda row: row.model,
+            "benchmark": lambda row: row.benchmark,
+            "set-ups": lambda row: row.n_setups,
+            "worst": lambda row: shown(row.worst_value, row.is_fraction),
+            "best": lambda row: shown(row.best_value, row.is_fraction),
+            "p": lambda row: p_value(row.p_value),
+            "what varies": lambda row: ", ".join(row.varied),
+        },
+        top,
+    )
+
+
+def _cost(row: TrackGap) -> str | None:
+    """Of an adaptive attempt, as a multiple of a fixed one."""
+    for unit, fixed, adaptive in (
+        ("dollars", row.fixed_cost_usd, row.adaptive_cost_usd),
+        ("tokens", row.fixed_tokens, row.adaptive_tokens),
+        ("time", row.fixed_seconds, row.adaptive_seconds),
+    ):
+        if fixed and adaptive is not None:
+            return f"{adaptive / fixed:.1f}x {unit}"
+    return None
