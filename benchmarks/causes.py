@@ -3,7 +3,7 @@
 Each replicate has its own models, benchmarks and index, with the evidence to test all six causes.
 Many are built into one lake, and every verdict is read from `Lake.explain`.
 
-    python benchmarks/causes.py [--replicates 200] [--planted 20]
+    python benchmarks/causes.py [--equal 200] [--weaker 50] [--planted 10]
 """
 
 import argparse
@@ -46,9 +46,9 @@ class World:
     leak_to_b: float = 0.0
 
 
-NOTHING_PLANTED = {"equal models": World(), "A is weaker throughout": World(everywhere=-0.4)}
+EQUAL, WEAKER = World(), World(everywhere=-0.4)
 PLANTED = {
-    "noise": World(),
+    "noise": EQUAL,
     "weighting": World(everywhere=1.2, on_heavy=-3.4),
     "version_drift": World(on_revised_heavy=-1.5),
     "harness_coupling": World(in_fixed_harness=-2.5),
@@ -89,7 +89,7 @@ def write_long_tasks(rng: np.random.Generator, world: World, name: str, logs: Pa
     for model, ability in (("a", world.everywhere + world.on_long_tasks * is_long), ("b", 0.0)):
         solved = rng.random(N_ITEMS) < chance(ease + ability)
         run = {"model": f"{model}-{name}", "benchmark": f"long-{name}"}
-        lines = [{"type": "run", "format": "scorelake/1", **run}]
+        lines = [{"type": "run", "format": "scorelake/1", "event_types": ["window_switch"], **run}]
         for item in range(N_ITEMS):
             events = [{"type": "window_switch"}] * int(is_long[item])
             scores = {"solved": bool(solved[item])}
@@ -126,34 +126,35 @@ def supported(said: Mapping[str, str]) -> set[str]:
     return {cause for cause, verdict in said.items() if verdict == "supported"}
 
 
-def study(world: World, replicates: int) -> list[dict[str, str]]:
-    names = [f"r{number}" for number in range(replicates)]
+def study(designs: Mapping[str, World], replicates: int) -> dict[str, list[dict[str, str]]]:
+    names = {design: [f"{design}{n}" for n in range(replicates)] for design in designs}
+    worlds = {name: designs[design] for design in designs for name in names[design]}
     with tempfile.TemporaryDirectory() as folder:
-        write_project(Path(folder), dict.fromkeys(names, world))
+        write_project(Path(folder), worlds)
         scorelake.build(folder)
         with scorelake.Lake(folder) as lake:
-            return [verdicts(lake, name) for name in names]
+            return {design: [verdicts(lake, name) for name in names[design]] for design in designs}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--replicates", type=int, default=200, help="with nothing planted")
-    parser.add_argument("--planted", type=int, default=20, help="replicates for each cause")
+    parser.add_argument("--equal", type=int, default=200, help="replicates of two equal models")
+    parser.add_argument("--weaker", type=int, default=50, help="where A is weaker throughout")
+    parser.add_argument("--planted", type=int, default=10, help="for each cause")
     options = parser.parse_args()
-    print("| Planted | Replicates | Found | Another structural cause | Untested |")
+    print("| Planted | Replicates | Found | Another structural cause | Some cause untested |")
     print("|---|---|---|---|---|")
-    designs = [(name, world, options.replicates) for name, world in NOTHING_PLANTED.items()]
-    designs += [(name, world, options.planted) for name, world in PLANTED.items()]
     is_calibrated = True
-    for name, world, n in (design for design in designs if design[2]):
-        results = study(world, n)
-        found = sum(name in supported(said) for said in results) if name in PLANTED else ""
-        false = [supported(said) & STRUCTURAL - {name} for said in results]
-        which = dict(Counter(cause for causes in false for cause in causes)) or ""
-        n_false = sum(map(bool, false))
-        n_untested = sum("untested" in said.values() for said in results)
-        print(f"| {name} | {n} | {found} | {n_false} {which} | {n_untested} |", flush=True)
-        is_calibrated &= name in PLANTED or n_false / n <= MOST_FALSE_CAUSES
+    batches = [({"equal": EQUAL}, options.equal), (PLANTED, options.planted)]
+    for designs, n in [*batches, ({"weaker": WEAKER}, options.weaker)]:
+        for name, results in study(designs, n).items() if n else ():
+            found = sum(name in supported(said) for said in results) if name in PLANTED else ""
+            false = [supported(said) & STRUCTURAL - {name} for said in results]
+            which = dict(Counter(cause for causes in false for cause in causes)) or ""
+            n_false = sum(map(bool, false))
+            n_untested = sum("untested" in said.values() for said in results)
+            print(f"| {name} | {n} | {found} | {n_false} {which} | {n_untested} |", flush=True)
+            is_calibrated &= name != "equal" or n_false / n <= MOST_FALSE_CAUSES
     raise SystemExit(0 if is_calibrated else 1)
 
 

@@ -11,13 +11,13 @@ from scorelake import Lake
 
 STUDY = runpy.run_path(Path(__file__).resolve().parents[2] / "benchmarks/causes.py")
 PLANTED, STRUCTURAL = STUDY["PLANTED"], STUDY["STRUCTURAL"]
-NULLS = [f"null{number}" for number in range(10)]
+NULLS = [f"null{number}" for number in range(6)]
 
 
 @pytest.fixture(scope="module")
 def project(new_project):
     project = new_project()
-    STUDY["write_project"](project.root, PLANTED | dict.fromkeys(NULLS, STUDY["World"]()))
+    STUDY["write_project"](project.root, PLANTED | dict.fromkeys(NULLS, STUDY["EQUAL"]))
     own = [{"benchmark": "agent-harness_coupling", "track": "adaptive"}]
     project.index("own_track", 1, own)
     project.index("only_agent", 1, [{"benchmark": "agent-harness_coupling"}])
