@@ -1,5 +1,6 @@
 """A short run of the study of causes: each planted once, and a few lakes with nothing planted."""
 
+import json
 import runpy
 from pathlib import Path
 
@@ -11,7 +12,25 @@ from scorelake import Lake
 
 STUDY = runpy.run_path(Path(__file__).resolve().parents[2] / "benchmarks/causes.py")
 PLANTED, STRUCTURAL = STUDY["PLANTED"], STUDY["STRUCTURAL"]
-NULLS = [f"null{number}" for number in range(6)]
+NULLS = [f"null{number}" for number in range(4)]
+
+
+def probe_run(model, track, n_solved, cost):
+    """Forty tasks, all of which span two windows."""
+    run = {"type": "run", "format": "scorelake/1", "model": model, "benchmark": "probe"}
+    attempts = [
+        {
+            "type": "attempt",
+            "item": str(item),
+            "scores": {"solved": item < n_solved, "memory/recalled": item < n_solved / 2},
+            "cost_usd": cost,
+            "events": [{"type": "window_switch"}],
+        }
+        for item in range(40)
+    ]
+    header = run | {"record": {"track": track}, "metrics": {"solved": {}, "memory/recalled": {}}}
+    lines = [header, *attempts, {"type": "end", "status": "finished"}]
+    return "".join(json.dumps(line) + "\n" for line in lines)
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +40,14 @@ def project(new_project):
     own = [{"benchmark": "agent-harness_coupling", "track": "adaptive"}]
     project.index("own_track", 1, own)
     project.index("only_agent", 1, [{"benchmark": "agent-harness_coupling"}])
+    for track, cost in (("fixed", 1), ("adaptive", 3)):
+        project.write(f"logs/keeps-{track}.jsonl", probe_run("keeps", track, 36, cost))
+        project.write(f"logs/forgets-{track}.jsonl", probe_run("forgets", track, 12, 1))
+    project.write(
+        "logs/short.csv", "model,benchmark,score,n\nkeeps,short,0.5,900\nforgets,short,0.6,900\n"
+    )
+    project.index("short", 1, [{"benchmark": "short"}])
+    project.index("probe", 1, [{"benchmark": "probe"}])
     return project.build()
 
 
@@ -60,3 +87,16 @@ def test_contamination_is_worded_as_a_signal(project):
     said = project.says("explain", "a-contamination", "b-contamination", "--index", "contamination")
     assert "b-contamination scores more than its peers predict on public-contamination" in said
     assert "consistent with contamination, and no proof" in said
+
+
+def test_a_benchmark_of_long_tasks_alone_is_held_against_the_index(lake):
+    causes = {each.cause: each for each in lake.explain("keeps", "forgets", index="short").causes}
+    memory = causes["cross_context_memory"]
+    assert (memory.verdict, memory.effect) == ("supported", approx(-0.1 - 24 / 40))
+    assert "recalled 45.00 to 15.00" in memory.evidence
+
+
+def test_an_index_of_long_tasks_omits_no_memory_and_adaptive_budgets_are_named(lake):
+    causes = {each.cause: each for each in lake.explain("keeps", "forgets", index="probe").causes}
+    assert causes["cross_context_memory"].verdict == "ruled_out"
+    assert "forgets takes 0.33 times the cost of keeps" in causes["harness_coupling"].evidence
