@@ -10,13 +10,13 @@ from scorelake.analysis.items import Hashes
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.scaling import normaliser_for
 from scorelake.analysis.wording import amount, count, listing, number
+from scorelake.schemas import MEMORY_PREFIX
 from scorelake.stats.arrays import TIE_TOLERANCE, Flags
 from scorelake.stats.comparisons import paired
 from scorelake.stats.effects import NO_EFFECT, Effect, combine, scaled
 from scorelake.stats.normalise import Linear
 
 LEAST_TASKS = 10
-MEMORY_PREFIX = "memory/"
 
 OF_THE_PAIR = """
     model_scores where is_headline and not is_group and basis = 'items' and model in ($a, $b)
