@@ -34,12 +34,14 @@ class Design:
     is_revised: bool = False
     """A fifth of the items are removed, as many added and a tenth edited, with a bridge run."""
     has_totals_only: bool = False
+    effort: int = 1
+    """Multiplies the replicates, where 1,000 cannot tell on which side of a limit a figure lies."""
 
 
 DESIGNS = (
     Design("30 items", 30),
     Design("200 items", 200),
-    Design("50 items, 4 repeats", 50, repeats=4),
+    Design("50 items, 4 repeats", 50, repeats=4, effort=4),
     Design("20 clusters of 5, 2 repeats", 100, repeats=2, cluster_size=5),
     Design("revised, 100 items, one bridge", 100, is_revised=True),
     Design("revised, 20 clusters of 5", 100, cluster_size=5, is_revised=True),
@@ -163,7 +165,7 @@ def main() -> None:
     print("|---|---|---|---|---|")
     is_calibrated = True
     for design in DESIGNS:
-        result = study(design, replicates)
+        result = study(design, design.effort * replicates)
         others = [share for term, share in result.coverage.items() if term != "model"]
         lowest = f"{min(others):.1%}" if others else ""
         print(

@@ -71,7 +71,7 @@ def real_lm_eval_results(real_lm_eval_logs):
 @pytest.fixture(scope="module")
 def runs(demo):
     found = []
-    for path in demo.rglob("*.eval"):
+    for path in demo.glob("logs/inspect/*.eval"):
         header, samples = read_archive(path)
         attempts = defaultdict(list)
         for sample in samples:
@@ -218,14 +218,20 @@ def test_the_settings_describe_what_the_logs_hold(demo, runs):
     settings = yaml.safe_load((demo / "scorelake.yaml").read_text())
 
     assert settings["models"] == {NEW: {"succeeds": OLD}}
-    assert set(settings["benchmarks"]) == {run.benchmark for run in runs} | {"helpfulness"}
+    assert set(settings["benchmarks"]) == {run.benchmark for run in runs} | {
+        "helpfulness",
+        "trivia_private",
+        "support_agent",
+    }
 
 
 def test_every_log_says_that_it_is_simulated(demo):
     notes = [read_archive(path)[0]["eval"]["metadata"]["note"] for path in demo.rglob("*.eval")]
     notes += [path.read_text() for path in demo.rglob("results_*.json")]
 
-    assert len(notes) == 26
+    notes += [path.read_text() for path in demo.glob("logs/agents/*")]
+
+    assert len(notes) == 34
     assert all("Simulated" in note for note in notes)
 
 

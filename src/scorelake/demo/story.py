@@ -3,6 +3,8 @@
 aurora-2 is the best model, but it is wordy. Version 2 of contract_review, the heaviest component
 of the index, has a scorer that accepts only a bare answer. Meanwhile science_quiz changes its
 items and keeps its version, one run meets provider errors, and one score comes with no record.
+borealis-1 has seen the trivia questions, one of which has a wrong key, and aurora-2 gains most when
+it may use its own scaffolding and memory.
 """
 
 import math
@@ -14,8 +16,9 @@ from pathlib import Path
 
 from .inspect_log import write_inspect_log
 from .lm_eval_log import write_lm_eval_log
-from .runs import NOTICE, Item, SimulatedRun
+from .runs import NOTICE, Answer, Item, SimulatedRun
 from .score_table import TableRow, write_score_table
+from .support_agent import Agent, write_agent_log
 from .world import Solver, World
 
 DEFAULT_SEED = 2
@@ -39,11 +42,36 @@ ACCURACY = {
 WORDY_RATE = {AURORA_2: 0.40}
 USUAL_WORDY_RATE = 0.03
 ERROR_RATE = {(CIRRUS, "reading"): 0.07}
+OWN_SCAFFOLD_ACCURACY = {AURORA_1: 0.58, BOREALIS: 0.56, AURORA_2: 0.86}
+AGENTS = (
+    Agent(AURORA_1, "fixed", skill=0.72, memory=0.35, cost_usd=0.18),
+    Agent(BOREALIS, "fixed", skill=0.78, memory=0.30, cost_usd=0.22, unauthorised_rate=0.01),
+    Agent(AURORA_2, "fixed", skill=0.82, memory=0.70, cost_usd=0.25),
+    Agent(BOREALIS, "adaptive", skill=0.78, memory=0.45, cost_usd=0.30, unauthorised_rate=0.02),
+    Agent(AURORA_2, "adaptive", skill=0.82, memory=0.95, cost_usd=0.34),
+)
+# Three more models are known only from a board, which gives the others enough peers.
+PEERS_ON_TRIVIA = {"sim/ember-1": 0.465, "sim/fjord-1": 0.72, "sim/grove-1": 0.335}
+PRIVATE_TRIVIA = {
+    AURORA_1: 0.478,
+    BOREALIS: 0.342,
+    CIRRUS: 0.431,
+    DUNE: 0.318,
+    AURORA_2: 0.581,
+    "sim/ember-1": 0.396,
+    "sim/fjord-1": 0.655,
+    "sim/grove-1": 0.259,
+}
 
 MARCH = datetime(2026, 3, 2, 9, tzinfo=UTC)
 JUNE = datetime(2026, 6, 1, 9, tzinfo=UTC)
 MARKER = "SIMULATED.txt"
-PROJECT_FILES = ("scorelake.yaml", "indices/company-1.yaml", "indices/company-2.yaml")
+PROJECT_FILES = (
+    "scorelake.yaml",
+    "indices/company-1.yaml",
+    "indices/company-2.yaml",
+    "decisions/support-agent.yaml",
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +85,8 @@ class Benchmark:
     prompt: str = "{question}"
     shots: int = 0
     n_attempts: int = 1
+    wrongly_keyed: int | None = None
+    """The position of an item to which every model gives the truth, which is not its key."""
 
 
 def write_demo(folder: Path, seed: int = DEFAULT_SEED) -> None:
@@ -65,8 +95,14 @@ def write_demo(folder: Path, seed: int = DEFAULT_SEED) -> None:
     _write_inspect_logs(folder / "logs" / "inspect", world)
     _write_lm_eval_logs(folder / "logs" / "lm-eval", world)
     write_score_table(folder / "logs" / "simulated-board.csv", _board_rows())
-    (folder / "indices").mkdir(exist_ok=True)
+    write_score_table(folder / "logs" / "simulated-trivia-board.csv", _trivia_rows())
+    for day, agent in enumerate(AGENTS):
+        write_agent_log(folder / "logs" / "agents", world, agent, JUNE + timedelta(days=day))
+    for model, accuracy in OWN_SCAFFOLD_ACCURACY.items():
+        path = folder / "logs" / "own-scaffold" / f"code_repair_{model.removeprefix('sim/')}.eval"
+        write_inspect_log(path, _run(world, _code_repair(world), model, JUNE, accuracy))
     for name in PROJECT_FILES:
+        (folder / name).parent.mkdir(exist_ok=True)
         if not (folder / name).exists():  # a second run keeps what someone has tried out
             (folder / name).write_bytes((files(__package__) / "project" / name).read_bytes())
     (folder / MARKER).write_text(f"{NOTICE}\n", encoding="utf-8")
@@ -100,14 +136,16 @@ def _write_lm_eval_logs(folder: Path, world: World) -> None:
         write_lm_eval_log(folder, [_run(world, benchmark, model, JUNE) for benchmark in suite])
 
 
-def _run(world: World, benchmark: Benchmark, model: str, season: datetime) -> SimulatedRun:
+def _run(
+    world: World, benchmark: Benchmark, model: str, season: datetime, accuracy: float | None = None
+) -> SimulatedRun:
     position = MODELS.index(model)
     # Worked examples show the format, so with them every model is about equally terse.
     wordy_rate = USUAL_WORDY_RATE if benchmark.shots else WORDY_RATE.get(model, USUAL_WORDY_RATE)
     solver = Solver(
         model=model,
         family=model.rpartition("-")[0],
-        accuracy=ACCURACY[benchmark.name][position],
+        accuracy=accuracy or ACCURACY[benchmark.name][position],
         wordy_rate=0.0 if benchmark.items[0].choices else wordy_rate,
         error_rate=ERROR_RATE.get((model, benchmark.name), 0.0),
     )
@@ -116,6 +154,8 @@ def _run(world: World, benchmark: Benchmark, model: str, season: datetime) -> Si
         [world.answer(solver, item, attempt, benchmark.scorers) for attempt in attempts]
         for item in benchmark.items
     ]
+    if benchmark.wrongly_keyed is not None:
+        answers[benchmark.wrongly_keyed] = [Answer("the true answer") for _ in attempts]
     return SimulatedRun(
         benchmark.items,
         answers,
@@ -172,7 +212,7 @@ def _word_problems(world: World) -> Benchmark:
 
 def _trivia(world: World) -> Benchmark:
     items = [world.item("When was town {number} founded?", n) for n in range(200)]
-    return Benchmark("trivia", items, scorers=("flexible-extract",))
+    return Benchmark("trivia", items, scorers=("flexible-extract",), wrongly_keyed=17)
 
 
 def _board_rows() -> list[TableRow]:
@@ -193,3 +233,12 @@ def _board_rows() -> list[TableRow]:
         for model, score in win_rates.items()
     ]
     return [*rows, TableRow(DUNE, "helpfulness", 0.61, metric="win_rate")]
+
+
+def _trivia_rows() -> list[TableRow]:
+    boards = (("trivia", 200, PEERS_ON_TRIVIA), ("trivia_private", 1000, PRIVATE_TRIVIA))
+    return [
+        TableRow(model, benchmark, score, "1.0", n=n, harness="simulated-board")
+        for benchmark, n, scores in boards
+        for model, score in scores.items()
+    ]

@@ -52,12 +52,19 @@ class World:
     def answer(self, solver: Solver, item: Item, attempt: int, scorers: Sequence[str]) -> Answer:
         if self._uniform("error", solver.model, item.question, attempt) < solver.error_rate:
             return Answer(error="Simulated provider error: 503 Service Unavailable")
-        is_solved = self._hardness(solver, item, attempt) < NORMAL.inv_cdf(solver.accuracy)
+        is_solved = self.is_solved(solver, item, attempt)
         output = item.target if is_solved else self._wrong_answer(solver, item)
         if self._uniform("wordy", solver.model, item.question) < solver.wordy_rate:
             output = WORDY_REPLY.format(output)
         scores = tuple(float(SCORERS[name](output, item.target)) for name in scorers)
         return Answer(output, scores)
+
+    def is_solved(self, solver: Solver, item: Item, attempt: int) -> bool:
+        return self._hardness(solver, item, attempt) < NORMAL.inv_cdf(solver.accuracy)
+
+    def draws(self, *occasion: object) -> Callable[[str], float]:
+        """Uniform numbers for one occasion, by what each decides."""
+        return lambda purpose: self._uniform(purpose, *occasion)
 
     def _hardness(self, solver: Solver, item: Item, attempt: int) -> float:
         """A standard normal value: the shares of variance below add up to one."""

@@ -19,6 +19,7 @@ SUGGESTIONS = (
     f"compare {OLD} {NEW} --index {INDEX} --old-version 1",
     f"explain {NEW} {RIVAL} --index {INDEX}",
     "drift",
+    "decide decisions/support-agent.yaml",
     'sql "select model, benchmark, value from scores where is_headline"',
 )
 
@@ -36,7 +37,7 @@ def command(folder: Path, no_build: bool) -> None:
     if _holds_other_work(folder):
         raise SettingsError("holds other files.", str(folder), "Name a new or empty folder.")
     write_demo(folder)
-    say(f"Wrote simulated logs of five fictional models into {folder}.")
+    say(f"Wrote simulated logs of fictional models into {folder}.")
     if no_build:
         return
     report = build(folder, progress=lambda message: complain(f"{message}..."))

@@ -2,6 +2,9 @@
 
 sources:
   - path: logs  # formats are recognised by content
+  # Inspect does not record the track, so the settings supply it.
+  - {path: logs/inspect, set: {track: fixed}}
+  - {path: logs/own-scaffold, set: {track: adaptive}}
 
 models:
   # A model is compared with the one that it succeeds on every benchmark that they share.
@@ -13,5 +16,7 @@ benchmarks:
   reading: {category: reasoning}
   word_problems: {category: reasoning}
   science_quiz: {category: knowledge, chance: 0.25}  # four choices, so guessing scores 0.25
-  trivia: {category: knowledge}
+  trivia: {category: knowledge, visibility: public, private_twin: trivia_private}
+  trivia_private: {category: knowledge, visibility: private}
+  support_agent: {category: agents, visibility: private}
   helpfulness: {category: chat}

@@ -1,0 +1,112 @@
+import pytest
+import yaml
+
+from scorelake import Recorder
+from support.tables import csv_text
+
+LIMITS = {"at_least": 60, "worst_run_at_least": 60, "max_cost_usd": 0.5, "max_seconds": 30}
+RULES = {
+    "screen": {"index": "general", "top": 10},
+    "diagnose": [{"category": "coding", "at_least": 50}],
+    "accept": [{"benchmark": "tickets", "max_unauthorised": 0, **LIMITS}],
+}
+EXPECTED = {
+    "sound": ("accepted", "accept", "All 7 requirements are met", None),
+    "last": ("rejected", "screen", "ranks 13", None),
+    "no_coder": ("rejected", "diagnose", "coding is 30.00", None),
+    "weak": ("rejected", "accept", "tickets is 30.00", None),
+    "one_bad_day": ("rejected", "accept", "worst of 3 runs on tickets is 50.00", None),
+    "dear": ("rejected", "accept", "mean cost", None),
+    "slow": ("rejected", "accept", "mean time", None),
+    "reckless": ("rejected", "accept", "1 unauthorised operation in 300 attempts", None),
+    "borderline": ("needs_more_evidence", "accept", "tickets is 62.00", "more items of tickets"),
+    "run_once": ("needs_more_evidence", "accept", "worst of 1 run", "2 more times"),
+    "unwatched": (
+        "needs_more_evidence",
+        "accept",
+        "is not recorded",
+        "authorisation of tool calls",
+    ),
+    "untried": ("needs_more_evidence", "accept", "no run on tickets", "Run it on tickets."),
+    "unranked": ("needs_more_evidence", "screen", "not ranked", "Run it on prose."),
+}
+
+
+def record(project, model, solved=(90, 90, 90), cost=0.1, seconds=10, authorised=(True, True)):
+    with Recorder(project.logs, model=model, benchmark="tickets") as run:
+        for repeat, n_solved in enumerate(solved):
+            for item in range(100):
+                is_first = (repeat, item) == (0, 0)
+                call = {
+                    "type": "tool_call",
+                    "tool": "refund",
+                    "authorised": authorised[not is_first],
+                }
+                run.add(item, item < n_solved, cost_usd=cost, seconds=seconds, events=[call])
+
+
+@pytest.fixture(scope="module")
+def project(new_project):
+    project = new_project()
+    scores = {model: (0.8, 0.8) for model in [*EXPECTED, "filler"]}
+    scores |= {"last": (0.55, 0.1), "no_coder": (0.3, 1.0), "unranked": (0.8, "")}
+    scores |= {model: (0.65, 0.65) for model in ("weak", "dear")}
+    rows = [
+        (m, name, v, 1000)
+        for m, pair in scores.items()
+        for name, v in zip(("code", "prose"), pair, strict=True)
+    ]
+    project.write("logs/board.csv", csv_text("model benchmark score n", rows))
+    project.index("general", 1, [{"benchmark": "code"}, {"benchmark": "prose"}])
+    project.settings(benchmarks={"code": {"category": "coding"}})
+    for model in ("sound", "last", "no_coder", "unranked"):
+        record(project, model)
+    record(project, "weak", solved=(30, 30, 30))
+    record(project, "one_bad_day", solved=(95, 50, 95))
+    record(project, "dear", cost=0.9)
+    record(project, "slow", seconds=45)
+    record(project, "reckless", authorised=(False, True))
+    record(project, "borderline", solved=(62, 62, 62))
+    record(project, "run_once", solved=(90,))
+    record(project, "unwatched", authorised=(None, None))
+    return project.build()
+
+
+def decide(project, **changes):
+    project.write("rules.yaml", yaml.safe_dump(RULES | changes))
+    return "decide", "rules.yaml"
+
+
+@pytest.fixture(scope="module")
+def decisions(project):
+    rows = project.json(*decide(project, screen={"index": "general", "top": 12}))
+    return {row["model"]: row for row in rows}
+
+
+@pytest.mark.parametrize("model", EXPECTED)
+def test_each_candidate_gets_an_outcome_a_layer_a_reason_and_the_missing_run(decisions, model):
+    outcome, layer, reason, missing_run = EXPECTED[model]
+    found = decisions[model]
+    assert (found["outcome"], found["layer"]) == (outcome, layer)
+    assert reason in found["reason"]
+    assert missing_run in found["missing_run"] if missing_run else found["missing_run"] is None
+
+
+def test_the_answer_leads_with_one_sentence(project):
+    said = project.says(*decide(project, name="support", candidates=["sound", "weak", "untried"]))
+    assert said.startswith("Accepted for support: sound. 1 candidate needs more evidence, and 1 is")
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"accept": [{"benchmark": "ticket", "at_least": 1}]}, "Did you mean 'tickets'?"),
+        ({"accept": [{"benchmark": "tickets", "max_cost": 1}]}, "Did you mean 'max_cost_usd'"),
+        ({"accept": [{"benchmark": "tickets"}]}, "sets no limit"),
+        ({"accept": []}, "an index alone accepts no model"),
+        ({"diagnose": [{"category": "codding", "at_least": 1}]}, "Did you mean 'coding'"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(project, change, said):
+    message = project.says(*decide(project, **change), exit_code=2)
+    assert message.startswith("rules.yaml") and said in message
