@@ -7,9 +7,12 @@ stages:
     outs:
       - demo/logs
       - demo/indices
+      - demo/decisions
       - demo/scorelake.yaml
   build:
-    cmd: scorelake build --project demo
+    cmd:
+      - scorelake build --project demo
+      - scorelake metrics --project demo --output demo/metrics.json
     deps:
       - demo/logs
       - demo/indices
@@ -19,7 +22,7 @@ stages:
       - src/scorelake
     outs:
       # Without `persist`, DVC deletes an output before each run, and the lake's history with it.
-      - demo/lake/objects:
-          persist: true
-      - demo/lake/snapshots:
-          persist: true
+      - demo/lake/objects: {persist: true, cache: false}
+      - demo/lake/snapshots: {persist: true, cache: false}
+    metrics:
+      - demo/metrics.json: {persist: true, cache: false}

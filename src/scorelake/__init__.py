@@ -22,6 +22,8 @@ __all__ = [
     "gate",
     "gc",
     "init",
+    "pull",
+    "push",
     "snapshots",
     "tag",
     "verify",
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from scorelake.api.history import diff, gc, snapshots, tag, verify
     from scorelake.api.lake import Lake
     from scorelake.api.recorder import Recorder
+    from scorelake.api.sharing import pull, push
     from scorelake.api.starting import init
     from scorelake.errors import ScorelakeError
 else:
@@ -49,6 +52,8 @@ else:
         "gate": "api.comparing",
         "gc": "api.history",
         "init": "api.starting",
+        "pull": "api.sharing",
+        "push": "api.sharing",
         "snapshots": "api.history",
         "tag": "api.history",
         "verify": "api.history",

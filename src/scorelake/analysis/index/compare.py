@@ -7,6 +7,7 @@ from scorelake.analysis.compare.results import (
     Analysis,
     Comparison,
     Method,
+    Terms,
     WhatChanged,
     add_counts,
     combine_terms,
@@ -21,7 +22,7 @@ from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.wording import listing
 from scorelake.errors import QueryError
 from scorelake.stats.arrays import TIE_TOLERANCE
-from scorelake.stats.effects import Effect
+from scorelake.stats.effects import NO_EFFECT, Effect
 from scorelake.stats.estimates import Estimate
 
 
@@ -96,9 +97,7 @@ def _old_score(evidence: Evidence, column: Column, model: str) -> ModelScore:
 
 def _total(components: list[_Component], old_board: Board, board: Board, old: str) -> Analysis:
     analyses = [each.analysis for each in components]
-    terms = combine_terms(
-        [each.terms for each in analyses], [each.weight * each.slope for each in components]
-    )
+    terms = combine_terms(_terms(analyses), [each.weight * each.slope for each in components])
     old_value = sum(each.weight * each.old.value for each in components)
     new_value = sum(each.weight * each.new.value for each in components)
     changes = [
@@ -128,6 +127,16 @@ def _total(components: list[_Component], old_board: Board, board: Board, old: st
         next_step=" ".join(steps) or None,
         definition_effect=definition_effect,
     )
+
+
+def _terms(analyses: list[Analysis]) -> list[Terms]:
+    """A component whose conditions stayed has no interaction, and must not hide another's."""
+    if not any(each.terms.interaction for each in analyses):
+        return [each.terms for each in analyses]
+    return [
+        replace(each.terms, interaction=NO_EFFECT) if each.terms.setup == NO_EFFECT else each.terms
+        for each in analyses
+    ]
 
 
 def _as_score(board: Board, scores: list[ModelScore], value: float) -> ModelScore:

@@ -23,6 +23,8 @@ sources:
 # failures: minimum   # a failed attempt scores the minimum; `exclude` leaves it out
 # margin: 1           # in points: a difference shown to be smaller is called equivalent
 # required: [benchmark_version]   # a run that lacks one of these is set aside
+# withdrawn:
+#   - {run: 2d295ed1d1a03fa0, reason: served from the wrong checkpoint}
 
 # An index is a file in indices/, such as indices/company-1.yaml:
 #

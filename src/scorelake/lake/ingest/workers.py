@@ -1,5 +1,8 @@
 """Spreads batches of files over processes, where there is enough work to repay starting them."""
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -36,12 +39,25 @@ def map_batches(
     if n_workers == 1:
         yield from map(work, batches)
         return
-    with loky.ProcessPoolExecutor(n_workers, env={"POLARS_MAX_THREADS": "1"}) as pool:
+    with loky.ProcessPoolExecutor(
+        n_workers, env={"POLARS_MAX_THREADS": "1"}, initializer=_end_with, initargs=(os.getpid(),)
+    ) as pool:
         n_done = 0
         for batch, result in zip(batches, pool.map(work, batches), strict=True):
             n_done += len(batch)
             progress(f"{activity}: {n_done:,} of {len(jobs):,}")
             yield result
+
+
+def _end_with(parent_id: int) -> None:
+    """A build that is killed cannot stop its workers, so each one watches for that itself."""
+
+    def watch() -> None:
+        while os.getppid() == parent_id:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _batches(jobs: Sequence[tuple[Job, int]], bytes_per_batch: int) -> list[list[Job]]:
