@@ -1,0 +1,166 @@
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import click
+
+from scorelake.analysis.agents import (
+    AgentMetrics,
+    context_strategies,
+    memory_scores,
+    stored_agent_metrics,
+)
+from scorelake.analysis.wording import MOST_NAMES, count, listing
+from scorelake.api.lake import Lake
+from scorelake.cli.options import format_option, reads_the_lake, top_option
+from scorelake.cli.rows import print_records
+from scorelake.cli.terminal import UNKNOWN, heading, interval, say, shown, table
+
+Named = Mapping[str, AgentMetrics]
+Columns = Mapping[str, Callable[[AgentMetrics], str]]
+
+CONDUCT: Columns = {
+    "Attempts": lambda each: _figure(each.n_attempts),
+    "Solved": lambda each: _figure(each.n_solved),
+    "Completed": lambda each: shown(each.completion_rate),
+    "Missed": lambda each: _figure(each.n_checkpoints_missed),
+    "Tools ok": lambda each: shown(each.tool_call_success),
+    "Unauthorised": lambda each: _unauthorised(each),
+    "Helped": lambda each: _figure(each.n_interventions),
+}
+EFFORT: Columns = {
+    "Turns": lambda each: _figure(each.mean_turns, 1),
+    "Retries": lambda each: _figure(each.n_retries),
+    "Seconds": lambda each: _figure(each.mean_seconds, 1),
+    "p95": lambda each: _figure(each.p95_seconds, 1),
+    "Tokens": lambda each: _tokens(each),
+    "$ each": lambda each: _figure(each.mean_cost_usd, 4),
+    "$ a solve": lambda each: _figure(each.cost_per_solved_usd, 4),
+}
+
+
+@click.command("agents")
+@click.argument("benchmark", required=False)
+@click.option("--model", metavar="NAME", help="Only this model.")
+@top_option(20)
+@format_option()
+@reads_the_lake
+def command(
+    lake: Lake, benchmark: str | None, model: str | None, top: int | None, output: str
+) -> None:
+    """Show how agents worked: completion, tool calls, cost per solved task, and memory.
+
+    \b
+    Example:
+      scorelake agents --model acme-2
+    """
+    found = stored_agent_metrics(lake.tables, benchmark, model)
+    if output != "table":
+        print_records(output, "agent_metrics", found)
+        return
+    if not found:
+        say(
+            "No run here holds an agent's record. Native run logs, Harbor, tau2 and Inspect tasks "
+            "with tools have one."
+        )
+        return
+    say(_summary(found))
+    named = _named(found, context_strategies(lake.tables))
+    listed = dict(list(named.items())[:top])
+    _show("Conduct (Missed: checkpoints; Helped: human interventions)", CONDUCT, listed)
+    _show("Effort per attempt (Retries: in all)", EFFORT, listed)
+    if len(listed) < len(named):
+        say(f"{len(named) - len(listed):,} more rows: add --top 0.")
+    _show_notes(listed)
+    _show_memory(lake, listed, named)
+
+
+def _summary(found: Sequence[AgentMetrics]) -> str:
+    n_tested = sum(each.tested_memory is True for each in found)
+    n_violating = sum(bool(each.n_unauthorised_seen) for each in found)
+    n_unjudged = sum(each.n_unauthorised_seen is None for each in found)
+    conduct = f"{n_violating or 'none'} made unauthorised calls"
+    if n_unjudged:
+        conduct += f" ({n_unjudged:,} cannot tell)"
+    if n_unjudged == len(found):
+        conduct = "none records whether all of its calls were authorised"
+    return (
+        f"Of {count(len(found), 'agent result')}, {n_tested or 'none'} tested memory across "
+        f"context windows, and {conduct}."
+    )
+
+
+def _named(found: Sequence[AgentMetrics], strategies: Mapping[str, str]) -> Named:
+    """Each row under the first of its names that no other row could have."""
+
+    def names(each: AgentMetrics) -> list[str]:
+        plain = f"{each.model} on {each.benchmark}"
+        details = [each.track, strategies.get(each.setup_id), each.benchmark_version]
+        known = [f"{plain} ({detail})" for detail in details if detail]
+        run = f"run {each.run_ids[0][:8]}"
+        return [plain, *known, f"{plain} ({', '.join(filter(None, [details[1], run]))})"]
+
+    uses = Counter(name for each in found for name in set(names(each)))
+    return {min(names(each), key=uses.__getitem__): each for each in found}
+
+
+def _show(title: str, columns: Columns, named: Named) -> None:
+    heading(title)
+    rows = [[name, *(cell(each) for cell in columns.values())] for name, each in named.items()]
+    table(["Result", *columns], rows)
+
+
+def _show_notes(named: Named) -> None:
+    notes = [(name, list(_notes(each))) for name, each in named.items()]
+    heading(f"Failures and gaps ({UNKNOWN} means not recorded for every attempt)")
+    for name, remarks in notes:
+        if remarks:
+            say(f"{name}: {'; '.join(remarks)}.", first="  - ")
+    if not any(remarks for _, remarks in notes):
+        say("None logged.", first="  ")
+
+
+def _notes(each: AgentMetrics) -> Iterator[str]:
+    if each.failure_types:
+        yield listing(f"{n:,} {kind}" for kind, n in json.loads(each.failure_types).items())
+    if each.auditable_share is not None and each.auditable_share < 1:
+        yield f"{shown(1 - each.auditable_share)}% of attempts have no transcript"
+    if each.partly_recorded:
+        yield f"only some attempts record {listing(each.partly_recorded)}"
+
+
+def _show_memory(lake: Lake, listed: Named, named: Named) -> None:
+    heading("Memory across context windows (pollution and overheads: lower is better)")
+    for name, each in listed.items():
+        if not each.tested_memory:
+            continue
+        rows = [
+            [one.metric, shown(one.value), interval(one.ci_low, one.ci_high), _figure(one.n_items)]
+            for one in memory_scores(lake.tables, each)
+        ]
+        say(name if rows else f"{name} switched windows, but logs nothing to score.", first="  ")
+        if rows:
+            table(["Metric", "Score", "95% interval", "Tasks"], rows, indent="    ")
+    verdicts = {
+        False: "Not tested, since no window switch is recorded",
+        None: "Unknown, since no events are recorded",
+    }
+    for tested, verdict in verdicts.items():
+        if names := [name for name, each in named.items() if each.tested_memory is tested]:
+            say(f"{verdict}: {listing(names, max(len(listed), MOST_NAMES))}.", first="  ")
+
+
+def _unauthorised(each: AgentMetrics) -> str:
+    if each.n_unauthorised is None and each.n_unauthorised_seen:
+        return f"at least {each.n_unauthorised_seen:,}"
+    return _figure(each.n_unauthorised)
+
+
+def _tokens(each: AgentMetrics) -> str:
+    if each.mean_input_tokens is None or each.mean_output_tokens is None:
+        return UNKNOWN
+    return _figure(each.mean_input_tokens + each.mean_output_tokens)
+
+
+def _figure(value: float | None, decimals: int = 0) -> str:
+    return UNKNOWN if value is None else f"{value:,.{decimals}f}"
