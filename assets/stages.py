@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from scorelake.analysis.agents import derive_agent_metrics
 from scorelake.analysis.compare.derive import derive_comparisons
 from scorelake.analysis.diagnosis.derive import derive_diagnosis
 from scorelake.analysis.drift.derive import derive_drift
@@ -59,6 +60,12 @@ STAGES = (
         "Comparing",
         lambda build: derive_comparisons(build.draft),
         {"comparisons": ("model_scores", "drift")},
+    ),
+    Stage(
+        "agent_records",
+        "Summing up agents",
+        lambda build: derive_agent_metrics(build.draft),
+        {"agent_metrics": ("attempts", "model_scores")},
     ),
     Stage(
         "indexing",

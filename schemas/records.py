@@ -162,6 +162,8 @@ class LoggedRun:
     attempts_per_item: int = 1
     n_dataset: int | None = None
     """Items in the whole benchmark, before any limit."""
+    may_be_any_subset: bool = False
+    """The harness runs tasks picked from a dataset whose size it does not log."""
     members: Sequence[str] = ()
     """For a group, the ids of the runs that it averages."""
     defaulted: Sequence[str] = ()

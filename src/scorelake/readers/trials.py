@@ -43,6 +43,14 @@ def numbered(attempts: Iterable[Attempt]) -> list[Attempt]:
     return renumbered
 
 
+def essentials(attempts: Iterable[Attempt]) -> list[tuple[object, ...]]:
+    """What a run's id may rest on. With the whole attempt, a new column would change every id."""
+    return [
+        (each.item_id, each.item_hash, each.attempt, each.metric, each.value, each.output_hash)
+        for each in attempts
+    ]
+
+
 def mean_metric(name: str, attempts: Sequence[Attempt], reported: object = None) -> LoggedMetric:
     """A mean over attempts. It is a fraction unless one of its values says otherwise."""
     values = {each.value for each in attempts if each.metric == name and each.value is not None}

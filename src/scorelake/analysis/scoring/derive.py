@@ -198,7 +198,8 @@ def _score_rows(
         for position, each in enumerate(measured[run.run_id]):
             scaling: Scaling = declared
             if position > 0:
-                scaling = Scaling(chance=declared.chance if each.scale == UNIT else None)
+                can_be_guessed = each.scale == UNIT and not each.logged.is_auxiliary
+                scaling = Scaling(chance=declared.chance if can_be_guessed else None)
             rating_of = ratings[placement.revision.revision_id].get
             normaliser = normaliser_for(scaling, each.scale, each.higher_is_better, rating_of)
             scaled = None

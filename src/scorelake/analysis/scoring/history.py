@@ -132,7 +132,7 @@ def _revision_id(benchmark: str, cohort: Cohort, taken: set[str]) -> str:
 def _has_all_items(cohort: Cohort) -> bool:
     run = cohort.founder.run
     is_size_unstated = run.logged.n_dataset is None and run.n_items >= (run.logged.n_planned or 1)
-    return cohort.founder.has_all_items or is_size_unstated
+    return cohort.founder.has_all_items or (is_size_unstated and not run.logged.may_be_any_subset)
 
 
 def _revision(

@@ -147,6 +147,8 @@ def _contradicts(candidate: Candidate, cohort: Cohort, item_sets: Mapping[str, I
     if run.logged.n_dataset is not None:
         seen = {item for known in cohort.item_sets for item in item_sets[known].item.tolist()}
         return len(seen) + n_unseen > run.logged.n_dataset
+    if run.logged.may_be_any_subset:
+        return False
     # Nothing states the benchmark's size, so the largest run stands for it, along with its file.
     return n_unseen > 0 and all(other.reading_id != run.reading_id for other in cohort.runs)
 

@@ -185,8 +185,11 @@ def _run(results: Results, attempts: list[Attempt]) -> LoggedRun:
     n_tasks = len({str(task.id) for task in results.tasks} | {each.item_id for each in attempts})
     size = DOMAIN_SIZES.get(domain, 0)
     metadata = _metadata(info)
+    stated = {name: value for name, value in vars(metadata).items() if value}
     return LoggedRun(
-        run_id=fingerprint("tau2", results.timestamp, info.agent_info.llm, metadata, attempts),
+        run_id=fingerprint(
+            "tau2", results.timestamp, info.agent_info.llm, stated, trials.essentials(attempts)
+        ),
         model=info.agent_info.llm,
         benchmark=domain,
         metadata=metadata,

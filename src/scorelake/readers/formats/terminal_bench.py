@@ -142,7 +142,7 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
     lock = _lock(log)
     in_order = sorted(results.results, key=lambda trial: (trial.task_id, trial.trial_name))
     attempts = trials.numbered(map(_attempt, in_order))
-    run_id = fingerprint("terminal-bench", results.id or attempts)
+    run_id = fingerprint("terminal-bench", results.id or trials.essentials(attempts))
     task_ids = {*(lock.dataset.task_ids or ()), *(trial.task_id for trial in in_order)}
     per_task = lock.run_config.n_attempts or max(attempt.attempt for attempt in attempts)
     unknown_model = trials.name_for_unknown_model(lock.agent.name, run_id)

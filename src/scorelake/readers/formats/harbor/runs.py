@@ -71,6 +71,7 @@ def records_of(evaluation: Evaluation, log: Log) -> Iterator[LoggedRun | Finding
         ending=_ending(evaluation),
         started_at=min(starts, default=time_from_iso(job.started_at) if job else None),
         n_planned=max(len(item_ids), n_in_job) or None,
+        may_be_any_subset=True,
         attempts_per_item=per_task,
         not_in_format=(*NOT_IN_FORMAT, "failure_handling"),
         details=_details(evaluation.files),

@@ -57,7 +57,9 @@ class OpenRun:
         metadata = Metadata(**record_as_text(header.record))
         repeats = metadata.repeats or ""
         run = LoggedRun(
-            run_id=fingerprint("native", *msgspec.to_builtins([header, end]), attempts),
+            run_id=fingerprint(
+                "native", *msgspec.to_builtins([header, end]), trials.essentials(attempts)
+            ),
             model=header.model,
             benchmark=header.benchmark,
             metadata=metadata,
