@@ -36,7 +36,7 @@ def data_dictionary() -> str:
 
 
 def command_reference() -> str:
-    root = click.Context(main, info_name="scorelake", terminal_width=96)
+    root = click.Context(main, info_name="scorelake", terminal_width=96, **main.context_settings)
     lines = [
         "# Commands",
         "",

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scorelake.lake.build import Build, open_build
+from scorelake.analysis.notices import open_reported_build
+from scorelake.lake.build import Build
 from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables, stored_query
 from scorelake.schemas import Finding
@@ -32,7 +33,7 @@ def build(
 ) -> BuildReport:
     """Ingests the project's sources and `paths`, validates, derives every table and publishes."""
     extra = [Path(os.path.abspath(path)) for path in paths]
-    with open_build(Project.at(project), extra, progress) as opened:
+    with open_reported_build(Project.at(project), extra, progress) as opened:
         if not opened.is_up_to_date:
             from scorelake.pipelines import run_build
 

@@ -11,7 +11,7 @@ from scorelake.lake.cells import distinct
 from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables, public_tables
-from scorelake.lake.user_sql import running
+from scorelake.lake.user_sql import cleared_for
 from scorelake.schemas import Finding
 
 if TYPE_CHECKING:
@@ -56,9 +56,8 @@ class Lake:
         """Runs a read-only query, in which `$name` stands for a keyword argument."""
         import polars as pl
 
-        with running(self.tables, query, parameters) as result:
-            rows = result.to_arrow_table()
-        assert rows is not None
+        with cleared_for(self.tables, query) as db:
+            rows = db.sql(query, params=parameters or None).to_arrow_table()
         return pl.DataFrame(rows.rename_columns(distinct(rows.column_names)))
 
     def table(self, name: str) -> "pl.DataFrame":

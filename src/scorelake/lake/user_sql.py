@@ -17,6 +17,13 @@ def running(
     tables: Tables, text: str, parameters: Mapping[str, object] | None = None
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """The result, ready to fetch. A query can also fail while it is being fetched."""
+    with cleared_for(tables, text) as db:
+        yield db.execute(text, parameters or {})
+
+
+@contextmanager
+def cleared_for(tables: Tables, text: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The connection, once the query is known only to read. Its errors become helpful ones."""
     try:
         statements = tables.db.extract_statements(text)
         if not statements:
@@ -27,7 +34,7 @@ def running(
         for macro in MACROS:
             if macro.name in text.lower():
                 tables.db.execute(macro.definition)
-        yield tables.db.execute(text, parameters or {})
+        yield tables.db
     except duckdb.Error as error:
         tables.blame_damage(error)
         raise explain_failure(text, error) from None

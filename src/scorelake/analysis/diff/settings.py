@@ -44,7 +44,9 @@ def settings_cause(
         is_of_another = section in subjects and rest[0] != subjects[section]
         dropped = change.old_setting if rest[-1:] == ["aliases"] else None
         was_an_alias = dropped and json.dumps(subjects[section], ensure_ascii=False) in dropped
-        if section not in ("withdrawn", "margin") and (was_an_alias or not is_of_another):
+        if section not in ("withdrawn", "margin", "automation") and (
+            was_an_alias or not is_of_another
+        ):
             names.append(str(change.name))
     return f"the settings changed ({listing(names, 3)})" if names else None
 

@@ -26,6 +26,10 @@ sources:
 # withdrawn:
 #   - {run: 2d295ed1d1a03fa0, reason: served from the wrong checkpoint}
 
+# automation:   # for `scorelake serve`
+#   schedule: "0 3 * * *"
+#   timezone: UTC
+
 # An index is a file in indices/, such as indices/company-1.yaml:
 #
 #   name: company

@@ -15,7 +15,7 @@ from scorelake.readers.formats.native.lines import (
     RunLine,
     record_as_text,
 )
-from scorelake.readers.trials import failure_label, mean_metric
+from scorelake.readers.trials import essentials, failure_label, mean_metric
 from scorelake.readers.values import finite, time_from_iso
 from scorelake.schemas import (
     HASH_LENGTH,
@@ -57,9 +57,7 @@ class OpenRun:
         metadata = Metadata(**record_as_text(header.record))
         repeats = metadata.repeats or ""
         run = LoggedRun(
-            run_id=fingerprint(
-                "native", *msgspec.to_builtins([header, end]), trials.essentials(attempts)
-            ),
+            run_id=fingerprint("native", *msgspec.to_builtins([header, end]), essentials(attempts)),
             model=header.model,
             benchmark=header.benchmark,
             metadata=metadata,
