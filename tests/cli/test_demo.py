@@ -75,3 +75,18 @@ sys.exit(", ".join({{"dagster", "great_expectations", "pandas", "dvc"}} & sys.mo
         [sys.executable, "-c", script], cwd=demo.root, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_every_diagnosis_has_something_to_show(demo):
+    (explained,) = demo.json("explain", NEW, RIVAL)
+    assert [cause["verdict"] for cause in explained["causes"]] == ["supported"] * 6
+    assert demo.column("select model from contamination_signals where is_flagged") == [RIVAL]
+    assert demo.rows("select benchmark, item_id from suspect_items") == [
+        {"benchmark": "trivia", "item_id": "17"}
+    ]
+    assert set(demo.column("select model from agent_metrics where n_unauthorised > 0")) == {RIVAL}
+    assert set(demo.column("select model from track_gaps where verdict = 'harness_limited'")) == {
+        NEW
+    }
+    outcomes = [row["outcome"] for row in demo.json("decide", "decisions/support-agent.yaml")]
+    assert outcomes == ["accepted", "needs_more_evidence", *["rejected"] * 3]

@@ -12,10 +12,8 @@ from scorelake.stats.estimates import (
     Scale,
     from_aggregate,
     from_items,
-    geometric_mean,
     item_moments,
     weighted_sum,
-    with_run_noise,
 )
 from scorelake.stats.normalise import (
     Elo,
@@ -130,31 +128,6 @@ def test_an_unknown_error_makes_the_sum_unknown_unless_it_has_no_weight():
     parts = [proportion(8, 10), Estimate(0.2)]
     assert figures(weighted_sum(parts, [0.5, 0.5], UNIT)) == [0.5, None, None, None]
     assert weighted_sum(parts, [1, 0], UNIT).se == approx(parts[0].se)
-
-
-def test_the_run_noise_interval_covers_shocks_that_the_item_interval_misses():
-    rng = np.random.default_rng(2)
-    covered = []
-    for _ in range(2000):
-        chances = rng.uniform(0.2, 0.8, 1000) + rng.normal(0, 0.03, (3, 1))
-        scores = 1.0 * (rng.random((3, 1000)) < chances)
-        both = from_items(item_moments(scores.mean(axis=0)), UNIT), with_run_noise(scores, UNIT)
-        covered.append([estimate.low < 0.5 < estimate.high for estimate in both])
-    items, runs = np.mean(covered, axis=0)
-    assert items < 0.8 and runs > 0.9
-
-
-def test_identical_runs_add_no_noise_and_two_runs_are_too_few():
-    assert figures(with_run_noise(np.ones((3, 10)), UNIT)) == figures(proportion(10, 10))
-    assert with_run_noise(np.ones((2, 10)), UNIT) is None
-
-
-def test_the_geometric_mean_works_on_logs():
-    values = np.random.default_rng(3).lognormal(size=9)
-    estimate = geometric_mean(values)
-    limits = np.exp(stats.ttest_1samp(np.log(values), 0).confidence_interval())
-    assert [estimate.value, estimate.low, estimate.high] == approx([stats.gmean(values), *limits])
-    assert geometric_mean(np.array([0.0, 1.0])) is None
 
 
 @pytest.mark.parametrize("normaliser", [Linear(9, 2), Logarithmic(100, 1), Elo(200, 0)])

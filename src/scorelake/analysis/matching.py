@@ -13,6 +13,18 @@ from scorelake.stats.arrays import Integers
 Edit = Literal["question", "answer_key", "other_fields"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ItemCounts:
+    """None where the items are not known."""
+
+    n_common: int | None = None
+    n_edited: int | None = None
+    n_edited_questions: int | None = None
+    n_edited_keys: int | None = None
+    n_removed: int | None = None
+    n_added: int | None = None
+
+
 @dataclass(frozen=True)
 class Matching:
     """Positions in the old and the new items. Pairs are rows of (old, new)."""
@@ -25,6 +37,17 @@ class Matching:
     added: Integers
     renumbered: Integers
     """The common pairs whose id changed."""
+
+    @property
+    def counts(self) -> ItemCounts:
+        return ItemCounts(
+            n_common=len(self.common),
+            n_edited=len(self.edited),
+            n_edited_questions=self.edits.count("question"),
+            n_edited_keys=self.edits.count("answer_key"),
+            n_removed=len(self.removed),
+            n_added=len(self.added),
+        )
 
     @property
     def is_same_set(self) -> bool:

@@ -155,7 +155,8 @@ def _run(
         for item in benchmark.items
     ]
     if benchmark.wrongly_keyed is not None:
-        answers[benchmark.wrongly_keyed] = [Answer("the true answer") for _ in attempts]
+        truth = str(int(benchmark.items[benchmark.wrongly_keyed].target) + 100)
+        answers[benchmark.wrongly_keyed] = [Answer(truth) for _ in attempts]
     return SimulatedRun(
         benchmark.items,
         answers,

@@ -10,7 +10,6 @@ from .arrays import TIE_TOLERANCE, Floats, Integers, cluster_totals
 from .distributions import Z, student_critical
 
 SMALL_SAMPLE = 30
-MIN_REPEATS_FOR_RUN_NOISE = 3
 
 
 @dataclass(frozen=True)
@@ -166,49 +165,6 @@ def weighted_sum(
         caveats.add("small_sample")
     low, high = normal_interval(value, guarded, scale)
     return Estimate(value, math.sqrt(variance), low, high, guarded, tuple(sorted(caveats)))
-
-
-def with_run_noise(
-    scores: Floats, scale: Scale | None, clusters: Integers | None = None
-) -> Estimate | None:
-    """The mean of a complete runs x items table, allowing for shocks that hit a whole run.
-
-    The interval is never narrower than that of the items alone. None below three runs.
-    """
-    n_runs, n_items = scores.shape
-    if n_runs < MIN_REPEATS_FOR_RUN_NOISE:
-        return None
-    item_means, run_means = scores.mean(axis=0), scores.mean(axis=1)
-    items = from_items(item_moments(item_means, clusters), scale)
-    if items.se is None or items.low is None or items.high is None:
-        return None
-    assert items.guarded_variance is not None
-    residuals = scores - item_means - run_means[:, None] + items.value
-    mean_square = float((residuals**2).sum()) / ((n_runs - 1) * (n_items - 1))
-    excess = max(0.0, float(run_means.var(ddof=1)) - mean_square / n_items) / n_runs
-    shock = student_critical(n_runs - 1) ** 2 * excess / Z**2
-    low, high = normal_interval(items.value, items.se**2 + shock, scale)
-    return replace(
-        items,
-        se=math.sqrt(items.se**2 + excess),
-        low=min(low, items.low),
-        high=max(high, items.high),
-        guarded_variance=items.guarded_variance + shock,
-    )
-
-
-def geometric_mean(values: Floats, clusters: Integers | None = None) -> Estimate | None:
-    """The typical cost or latency, with a t interval on logs. None unless all are positive."""
-    if len(values) == 0 or not (values > 0).all():
-        return None
-    logs = from_items(item_moments(np.log(values), clusters), None)
-    value = math.exp(logs.value)
-    if logs.se is None or logs.low is None or logs.high is None:
-        return replace(logs, value=value)
-    with np.errstate(over="ignore"):
-        low, high = np.exp([logs.low, logs.high]).tolist()
-    se = value * logs.se
-    return replace(logs, value=value, se=se, low=low, high=high, guarded_variance=se**2)
 
 
 def normal_interval(value: float, variance: float, scale: Scale | None) -> tuple[float, float]:

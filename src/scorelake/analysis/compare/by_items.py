@@ -68,14 +68,9 @@ class ItemComparison:
 
     @property
     def counts(self) -> Counts:
-        matching, paired = self.matching, self.paired
+        paired = self.paired
         return Counts(
-            n_common=len(matching.common),
-            n_edited=len(matching.edited),
-            n_edited_questions=matching.edits.count("question"),
-            n_edited_keys=matching.edits.count("answer_key"),
-            n_removed=len(matching.removed),
-            n_added=len(matching.added),
+            **vars(self.matching.counts),
             n_wins=paired.wins if paired else None,
             n_losses=paired.losses if paired else None,
         )

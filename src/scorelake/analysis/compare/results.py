@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from scorelake.analysis.differences import Change
+from scorelake.analysis.matching import ItemCounts
 from scorelake.analysis.rows import ModelScore
 from scorelake.stats.effects import Effect, combine
 
@@ -54,13 +55,7 @@ def combine_terms(terms: Sequence[Terms], weights: Sequence[float]) -> Terms:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Counts:
-    n_common: int | None = None
-    n_edited: int | None = None
-    n_edited_questions: int | None = None
-    n_edited_keys: int | None = None
-    n_removed: int | None = None
-    n_added: int | None = None
+class Counts(ItemCounts):
     n_wins: int | None = None
     n_losses: int | None = None
 

@@ -25,10 +25,14 @@ def summarise(row: Comparison) -> str:
             f"{row.new_model} {moved} on {row.benchmark} than before, and nothing recorded "
             "explains it, so it cannot be put down to the model."
         )
-    if row.what_changed == "neither" and (row.n_removed or row.n_added):
+    has_other_items = row.n_removed or row.n_added or row.n_edited
+    if row.what_changed in ("neither", "benchmark") and has_other_items and not row.changed:
+        shared = (
+            "on the common ones the change is within noise" if row.n_common else "none is common"
+        )
         return (
-            f"{row.new_model} {moved} on {row.benchmark} than before, but the runs cover different "
-            "items, and on those that they share the change is within noise."
+            f"{row.new_model} {moved} on {row.benchmark} than before, but the items differ, "
+            f"and {shared}."
         )
     if row.what_changed == "neither":
         return f"{row.new_model} {moved} on {row.benchmark} than before, which is within noise."

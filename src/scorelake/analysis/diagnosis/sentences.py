@@ -25,14 +25,13 @@ def about_tracks(gaps: Sequence[TrackGap]) -> str:
         )
     limited = [each for each in gaps if each.verdict in ("harness_limited", "both")]
     weak = listing(f"{e.model} on {e.benchmark}" for e in gaps if e.verdict in ("weak", "both"))
-    trailing = f"; behind the best rival on either track: {weak}." if weak else "."
+    trailing = f". Still behind the best rival, on either track: {weak}." if weak else "."
     if not limited:
         return f"No model gains beyond noise with its own harness{trailing}"
     most = max(limited, key=lambda each: (each.is_fraction, abs(each.gap)))
     return (
-        f"The fixed harness understates {len(limited):,} of {count(len(gaps), 'score')}, most of "
-        f"all that of {most.model} on {most.benchmark}, by "
-        f"{amount(abs(most.gap), most.is_fraction)}{trailing}"
+        f"The fixed harness understates {len(limited):,} of {count(len(gaps), 'score')}, by up "
+        f"to {amount(abs(most.gap), most.is_fraction)} ({most.model} on {most.benchmark}){trailing}"
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from scorelake.analysis.differences import Change, known_changes, model_changes, score_difference
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.items import RunItems, Selection, load_items
-from scorelake.analysis.matching import match_items
+from scorelake.analysis.matching import ItemCounts, match_items
 from scorelake.analysis.rows import ModelScore, Revision
 from scorelake.analysis.versions import version_key
 from scorelake.analysis.wording import count, listing
@@ -21,14 +21,8 @@ LEADERS_SEARCHED_FOR_FLIPS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class ItemChanges:
+class ItemChanges(ItemCounts):
     paired_by: str | None = None
-    n_common: int | None = None
-    n_edited: int | None = None
-    n_edited_questions: int | None = None
-    n_edited_keys: int | None = None
-    n_removed: int | None = None
-    n_added: int | None = None
     n_renumbered: int | None = None
 
 
@@ -137,19 +131,12 @@ def _item_changes(evidence: Evidence, old: Revision, new: Revision) -> ItemChang
         return ItemChanges()
     matching = match_items(*load_items(evidence.tables, [item_selection(old), item_selection(new)]))
     changes = ItemChanges(
-        paired_by=matching.paired_by,
-        n_common=len(matching.common),
-        n_edited=len(matching.edited),
-        n_edited_questions=matching.edits.count("question"),
-        n_edited_keys=matching.edits.count("answer_key"),
-        n_renumbered=len(matching.renumbered),
+        **vars(matching.counts), paired_by=matching.paired_by, n_renumbered=len(matching.renumbered)
     )
+    if old.has_all_items and new.has_all_items:
+        return changes
     # An item that a partial run lacks may still be in the benchmark.
-    return replace(
-        changes,
-        n_removed=len(matching.removed) if old.has_all_items and new.has_all_items else None,
-        n_added=len(matching.added) if old.has_all_items and new.has_all_items else None,
-    )
+    return replace(changes, n_removed=None, n_added=None)
 
 
 def _changes(

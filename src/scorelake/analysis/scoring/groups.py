@@ -7,12 +7,15 @@ reproduces the value that the harness reported. Where neither does, the reported
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from scorelake.analysis.rows import GroupMember
 from scorelake.analysis.scoring.catalog import Run
 from scorelake.analysis.scoring.measure import Measurement
 from scorelake.analysis.scoring.metrics import AGREEMENT
 from scorelake.stats.estimates import weighted_sum
+
+BY_SIZE, EQUAL = "by size", "equal"
 
 
 @dataclass(frozen=True)
@@ -78,24 +81,43 @@ class Groups:
             return []
         if not run.logged.members:
             return [_Leaf(run, own, 1.0)]
-        members = [
-            (self.runs[member], found)
-            for member in run.logged.members
-            if (found := self._measurement(member, metric))
+        branches = [
+            self._weighted_leaves(member, metric) for member, _ in self._members(run, metric)
         ]
-        branches = [self._weighted_leaves(member, metric) for member, _ in members]
-        if not branches or not all(branches):
+        fitting = self._fitting_weights(run, own)
+        if not fitting or not all(branches):
             return []
-        sizes = [sum(leaf.measurement.n_items or 0 for leaf in branch) for branch in branches]
-        reported = [found.logged.reported_value or 0.0 for _, found in members]
-        for weights in (sizes, [1] * len(members)):
-            if not all(weights):
-                continue
-            shares = [weight / sum(weights) for weight in weights]
-            mean = sum(share * value for share, value in zip(shares, reported, strict=True))
-            if abs(mean - own.logged.reported_value) <= AGREEMENT:
-                return _merged(branches, shares)
-        return []
+        # Where the members score alike both fit, and the group's other runs decide.
+        preferred = EQUAL if run.benchmark in self._weighted_equally else BY_SIZE
+        return _merged(branches, fitting.get(preferred) or next(iter(fitting.values())))
+
+    @cached_property
+    def _weighted_equally(self) -> set[str | None]:
+        return {
+            run.benchmark
+            for run in self.runs.values()
+            if run.logged.members
+            for own in self.measured[run.run_id]
+            if list(self._fitting_weights(run, own)) == [EQUAL]
+        }
+
+    def _fitting_weights(self, run: Run, own: Measurement) -> dict[str, list[float]]:
+        """The members' shares under each weighting that gives the reported value."""
+        members = [found for _, found in self._members(run, own.metric)]
+        values = [each.logged.reported_value or 0.0 for each in members]
+        sizes = [each.n_items or 0 for each in members]
+        fitting = {}
+        for weighting, weights in ((BY_SIZE, sizes), (EQUAL, [1] * len(members))):
+            if weights and all(weights) and own.logged.reported_value is not None:
+                shares = [weight / sum(weights) for weight in weights]
+                mean = sum(share * value for share, value in zip(shares, values, strict=True))
+                if abs(mean - own.logged.reported_value) <= AGREEMENT:
+                    fitting[weighting] = shares
+        return fitting
+
+    def _members(self, run: Run, metric: str) -> list[tuple[Run, Measurement]]:
+        found = ((member, self._measurement(member, metric)) for member in run.logged.members)
+        return [(self.runs[member], measurement) for member, measurement in found if measurement]
 
     def _measurement(self, run_id: str, metric: str) -> Measurement | None:
         return next((each for each in self.measured.get(run_id, []) if each.metric == metric), None)

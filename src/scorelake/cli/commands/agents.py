@@ -107,7 +107,7 @@ def _named(found: Sequence[AgentMetrics], strategies: Mapping[str, str]) -> Name
 def _show(title: str, columns: Columns, named: Named) -> None:
     heading(title)
     rows = [[name, *(cell(each) for cell in columns.values())] for name, each in named.items()]
-    table(["Result", *columns], rows)
+    table(["result", *(name.lower() for name in columns)], rows)
 
 
 def _show_notes(named: Named) -> None:
@@ -140,7 +140,7 @@ def _show_memory(lake: Lake, listed: Named, named: Named) -> None:
         ]
         say(name if rows else f"{name} switched windows, but logs nothing to score.", first="  ")
         if rows:
-            table(["Metric", "Score", "95% interval", "Tasks"], rows, indent="    ")
+            table(["metric", "score", "95% interval", "tasks"], rows, indent="    ")
     verdicts = {
         False: "Not tested, since no window switch is recorded",
         None: "Unknown, since no events are recorded",

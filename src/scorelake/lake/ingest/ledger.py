@@ -1,6 +1,5 @@
 """The `source_files` table: every version of every log that the lake has taken in."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -24,10 +23,6 @@ class SourceFile:
     snapshot_number: int
     read_at: datetime
     superseded_in: int | None = None
-
-    def supplied_fields(self) -> dict[str, str]:
-        fields: dict[str, str] = json.loads(self.supplied)
-        return fields
 
     def covers(self, found: "SourceFile") -> bool:
         """Whether `found` holds nothing new. Companions that were deleted take nothing away."""

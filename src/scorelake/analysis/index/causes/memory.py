@@ -80,6 +80,7 @@ def cross_context_memory(case: Case) -> Probe:
     return Probe(
         effect=effect,
         can_be_supported=lead.value > 0,
+        is_part_of_gap=False,
         evidence=f"On {count(sum(each.n_long for each in found), 'task')} of {listing(shares)} "
         f"with a window switch, the gap is {amount(lead.value, True, signed=True)}, against "
         f"{number(elsewhere.value, True, signed=True)} on {others}. Such tasks are known to make "

@@ -54,7 +54,10 @@ def diagnose(case: Case) -> list[Cause]:
                 high=effect.high if effect else None,
                 adjusted_p_value=p_value,
                 is_sufficient=bool(
-                    effect and probe.can_be_supported and effect.value < case.gap.total.value
+                    effect
+                    and probe.can_be_supported
+                    and probe.is_part_of_gap
+                    and effect.value < case.gap.total.value
                 ),
                 evidence=probe.evidence,
                 next_step=None if said == "ruled_out" else probe.next_step,

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from pytest import approx
+
+from scorelake.demo import make_items, run_from_scores, write_lm_eval_log
+
+SMALL = {"a": [1, 1, 0, 0], "b": [1, 1, 1, 1]}
+LARGE = {"a": [1] * 8 + [0] * 8, "b": [1] * 4 + [0] * 12}
+
+
+@pytest.fixture(scope="module")
+def project(new_project):
+    project = new_project()
+    for model in "ab":
+        leaves = {"small": SMALL[model], "large": LARGE[model]}
+        runs = [run_from_scores(s, model=model, benchmark=name) for name, s in leaves.items()]
+        path = write_lm_eval_log(project.logs / model, runs)
+        log = json.loads(path.read_text())
+        (metric,) = [key for key in log["results"]["small"] if key.startswith("exact_match,")]
+        small, large = (log["results"][name][metric] for name in leaves)
+        totals = {"macro": (small + large) / 2, "micro": (4 * small + 16 * large) / 20, "odd": 0.9}
+        log["results"] |= {group: {metric: value} for group, value in totals.items()}
+        log["group_subtasks"] = {group: list(leaves) for group in totals}
+        path.write_text(json.dumps(log))
+
+    items = make_items(24, cluster_size=12)
+    for benchmark in ("by_passage", "by_nothing"):
+        for model, scores in (("a", [0] * 24), ("b", [1] * 12 + [0] * 12)):
+            project.log(benchmark + model, scores, items, model=model, benchmark=benchmark)
+    project.settings(benchmarks={"by_nothing": {"cluster": "absent_key"}})
+    return project.build()
+
+
+@pytest.mark.parametrize(("group", "delta"), [("macro", (0.5 - 0.25) / 2), ("micro", -2 / 20)])
+def test_a_group_is_compared_item_by_item_under_its_own_weighting(project, group, delta):
+    (row,) = project.json("compare", "a", "b", "--benchmark", group)
+    assert (row["delta"], row["model_effect"]) == approx((delta, delta))
+    assert (row["paired_by"], row["n_common"], row["n_wins"], row["n_losses"]) == (
+        "content",
+        20,
+        2,
+        4,
+    )
+
+
+def test_a_group_that_no_weighting_reproduces_keeps_its_reported_value(project):
+    assert project.column("select distinct value from scores where benchmark = 'odd'") == [0.9]
+    assert project.json("compare", "a", "b", "--benchmark", "odd")[0]["paired_by"] == "none"
+
+
+def test_clusters_decide_whether_twelve_wins_are_evidence_and_a_setting_overrides_the_log(project):
+    verdicts = {row["benchmark"]: row["verdict"] for row in project.json("compare", "a", "b")}
+    assert (verdicts["by_passage"], verdicts["by_nothing"]) == ("inconclusive", "better")
