@@ -1,8 +1,12 @@
 """Numbers and lists as they stand in sentences."""
 
+import re
 from collections.abc import Iterable
 
+from scorelake.schemas import Finding
+
 MOST_NAMES = 5
+CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:
@@ -45,3 +49,23 @@ def old_and_new(old: str, new: str, most: int = 160) -> str:
 
 def version_name(version: str | None) -> str:
     return "no version" if version is None else f"version {version}"
+
+
+def plain(text: str) -> str:
+    """Names come from logs, so a control code in one is spelt out."""
+    return CONTROL_CODES.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
+
+
+def span(
+    low: float | None, high: float | None, is_fraction: bool = True, signed: bool = False
+) -> str | None:
+    if low is None or high is None:
+        return None
+    return f"{number(low, is_fraction, signed)} to {number(high, is_fraction, signed)}"
+
+
+def about_finding(finding: Finding) -> str:
+    is_subject_unsaid = finding.run_id and str(finding.model) not in finding.message
+    subject = f"{finding.model} on {finding.benchmark}: " if is_subject_unsaid else ""
+    is_path_unsaid = finding.source_path and finding.source_path not in finding.message
+    return subject + finding.message + (f" [{finding.source_path}]" if is_path_unsaid else "")

@@ -1,10 +1,7 @@
 """Saves a table, a query or runs for other tools. Nothing is replaced until the new is whole."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from scorelake.analysis.export.table_files import (
     FORMATS,
@@ -15,6 +12,7 @@ from scorelake.analysis.export.table_files import (
 )
 from scorelake.api.lake import Lake
 from scorelake.errors import QueryError, ScorelakeError, suggest
+from scorelake.lake.staging import staging_folder
 from scorelake.lake.user_sql import running
 from scorelake.schemas import contract, table_names
 
@@ -34,7 +32,7 @@ def export_table(
     if kind == "xlsx":
         with running(lake.tables, query) as result:
             check_fits_a_sheet(result)
-    with _staging(path, path.parent) as staging, running(lake.tables, query) as result:
+    with staging_folder(path, path.parent) as staging, running(lake.tables, query) as result:
         staged = staging / "new"
         if kind == "parquet":
             n_rows = write_parquet(result, query, staged)
@@ -54,7 +52,7 @@ def export_every_eval_ever(lake: Lake, source: str, output: str | os.PathLike[st
     if folder.is_file():
         raise ScorelakeError("is a file.", str(folder), "Name a folder for the records.")
     run_ids = _run_ids(lake, _query(source))
-    with _staging(folder, folder) as staging:
+    with staging_folder(folder, folder) as staging:
         records = write_store(lake.tables, run_ids, staging)
         for record in records:
             items = items_path(record)
@@ -85,14 +83,3 @@ def _run_ids(lake: Lake, query: str) -> set[str]:
             raise QueryError("The result has no run_id column to choose runs by.", fix=fix)
         position = columns.index("run_id")
         return {str(row[position]) for row in iter(result.fetchone, None)}
-
-
-@contextmanager
-def _staging(output: Path, folder: Path) -> Iterator[Path]:
-    """Beside the output, so that moving into place is one step. Builds skip hidden folders."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".export-", dir=folder) as staging:
-            yield Path(staging)
-    except OSError as error:
-        raise ScorelakeError(f"was not written: {error.strerror or error}", str(output)) from None

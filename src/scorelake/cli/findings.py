@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from scorelake.analysis.wording import count
+from scorelake.analysis.wording import about_finding, count
 from scorelake.cli.terminal import say
 from scorelake.schemas import Finding
 
@@ -16,7 +16,7 @@ def show_findings(findings: Sequence[Finding], examples: int | None) -> None:
         lead = ", such as" if examples == 1 and len(alike) > 1 else ""
         say(f"{severity}: {kind} ({len(alike):,}){lead}", first="  ")
         for finding in alike[:examples]:
-            say(describe(finding), first="    - ")
+            say(about_finding(finding), first="    - ")
         if examples is not None and len(alike) > examples > 1:
             say(f"and {count(len(alike) - examples, 'more', 'more')}", first="      ")
 
@@ -25,10 +25,3 @@ def show_kinds(label: str, findings: Sequence[Finding]) -> None:
     kinds = Counter(each.kind for each in findings)
     if kinds:
         say(", ".join(f"{kind} ({n:,})" for kind, n in kinds.items()), first=f"  {label}: ")
-
-
-def describe(finding: Finding) -> str:
-    is_subject_unsaid = finding.run_id and str(finding.model) not in finding.message
-    subject = f"{finding.model} on {finding.benchmark}: " if is_subject_unsaid else ""
-    is_path_unsaid = finding.source_path and finding.source_path not in finding.message
-    return subject + finding.message + (f" [{finding.source_path}]" if is_path_unsaid else "")

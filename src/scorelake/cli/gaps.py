@@ -7,8 +7,8 @@ from itertools import groupby
 import click
 
 from scorelake.analysis.gaps import FieldTally, Fill
-from scorelake.analysis.wording import count, listing
-from scorelake.cli.terminal import heading, plain, say, table
+from scorelake.analysis.wording import count, listing, plain
+from scorelake.cli.terminal import heading, say, table
 from scorelake.schemas import RECORD_FIELDS
 
 MOST_HARNESSES = 10

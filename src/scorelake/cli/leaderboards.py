@@ -1,22 +1,16 @@
 """An index for reading: its leaderboard, one model's arithmetic, and a revision's split."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from scorelake.analysis.index.leaderboard import IndexScore
 from scorelake.analysis.index.revisions import IndexRevision
+from scorelake.analysis.index.sentences import about_leader, about_revision
 from scorelake.analysis.index.views import Arithmetic, Leaderboard
 from scorelake.analysis.wording import amount, count, listing
 from scorelake.cli.terminal import UNKNOWN, heading, interval, say, shown, table
 from scorelake.stats.revisions import FACTORS
 
 MOST_UNRANKED_SHOWN = 10
-FACTOR_NAMES = {
-    "membership": "components added or removed",
-    "weights": "new weights",
-    "normalisation": "new scaling",
-    "version": "new benchmark versions",
-}
 
 
 def show_leaderboard(board: Leaderboard, top: int | None, is_reweighted: bool = False) -> None:
@@ -24,7 +18,7 @@ def show_leaderboard(board: Leaderboard, top: int | None, is_reweighted: bool = 
     ranked = [score for score in board.scores if score.rank]
     unranked = [score for score in board.scores if not score.rank]
     label = board.definition.label + (" with these weights" if is_reweighted else "")
-    say(_lead(label, ranked, is_fraction))
+    say(about_leader(label, ranked, is_fraction))
     if board.undeclared_edit:
         say(f"Warning: {board.undeclared_edit}")
     if ranked:
@@ -49,24 +43,6 @@ def show_leaderboard(board: Leaderboard, top: int | None, is_reweighted: bool = 
             for score in unranked[:MOST_UNRANKED_SHOWN]
         ]
         table(["model", "coverage", "could be", "lacks"], rows, indent="  ")
-
-
-def _lead(label: str, ranked: Sequence[IndexScore], is_fraction: bool) -> str:
-    if not ranked:
-        return (
-            f"No model has every component of {label}. Run the missing ones, or write an index "
-            "file with fewer components or `missing: skip`."
-        )
-    first = ranked[0]
-    opening = f"{first.model} leads {label} with {shown(first.value, is_fraction)}"
-    rivals = [score.model for score in ranked[1:] if score.rank_low == 1]
-    if len(ranked) == 1:
-        return f"{opening}, as the only ranked model."
-    if first.rank_high is None:
-        return f"{opening}. Some sub-scores have no standard error, so there are no intervals."
-    if rivals:
-        return f"{opening}, but {listing(rivals, 4)} could be first too."
-    return f"{opening}, beyond noise." if first.rank_high == 1 else f"{opening}."
 
 
 def _show_ranked(scores: Sequence[IndexScore], is_fraction: bool) -> None:
@@ -122,14 +98,7 @@ def show_arithmetic(found: Arithmetic) -> None:
 def show_revisions(rows: Sequence[IndexRevision], top: int | None) -> None:
     split = [row for row in rows if row.note is None]
     if split:
-        means = {name: fmean(getattr(row, f"{name}_effect") for row in split) for name in FACTORS}
-        largest = max(means, key=lambda name: abs(means[name]))
-        say(
-            f"From version {split[0].old_version} to {split[0].new_version}, "
-            f"{count(len(split), 'model')} moved by {amount(sum(means.values()), True, True)} on "
-            f"average. The largest part, {shown(means[largest], signed=True)}, comes from "
-            f"{FACTOR_NAMES[largest]}."
-        )
+        say(about_revision(split))
         say()
         cells = [
             [row.model, shown(row.old_value), shown(row.new_value), shown(row.change, signed=True)]

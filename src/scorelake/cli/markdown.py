@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scorelake.cli.terminal import plain
+from scorelake.analysis.wording import plain
 
 
 def escaped(text: str) -> str:

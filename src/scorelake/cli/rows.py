@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from scorelake.cli.terminal import plain
+from scorelake.analysis.wording import plain
 from scorelake.lake.cells import for_csv, for_json
 from scorelake.schemas import contract
 

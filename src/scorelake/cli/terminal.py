@@ -8,22 +8,17 @@ from collections.abc import Sequence
 
 import click
 
-from scorelake.analysis.wording import number
+from scorelake.analysis.wording import number, plain, span
 
 WIDEST = 100
 NARROWEST_COLUMN = 14
 GUTTER = "  "
 UNKNOWN = "-"
-CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 NUMERIC = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?[%*]?|-")
 
 
 def width() -> int:
     return min(shutil.get_terminal_size().columns, WIDEST) if sys.stdout.isatty() else WIDEST
-
-
-def plain(text: str) -> str:
-    return CONTROL_CODES.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
 
 
 def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
@@ -60,9 +55,7 @@ def shown(value: float | None, is_fraction: bool = True, signed: bool = False) -
 def interval(
     low: float | None, high: float | None, is_fraction: bool = True, signed: bool = False
 ) -> str:
-    if low is None or high is None:
-        return UNKNOWN
-    return f"{number(low, is_fraction, signed)} to {number(high, is_fraction, signed)}"
+    return span(low, high, is_fraction, signed) or UNKNOWN
 
 
 def p_value(value: float | None) -> str:

@@ -9,6 +9,13 @@ from scorelake.analysis.diagnosis.tracks import TrackGap
 from scorelake.analysis.wording import amount, count, listing, number
 
 SIGNALS = {"private_twin": "private twin", "time_split": "time split", "perturbation": "perturbed"}
+TRACK_VERDICTS = {
+    "harness_limited": "the fixed harness never measured what it can do",
+    "weak": "it trails the best rival on either track, so its own harness does not rescue it",
+    "both": "it gains with its own harness, and still trails the best rival",
+    "no_gain": "its own harness adds less than the margin",
+    "inconclusive": "more items are needed to tell",
+}
 UNTESTED = {
     "too_few_peers": "there are fewer than five peers outside its family",
     "peers_alike": "the peers' scores are too alike to give a line with an error",

@@ -19,6 +19,16 @@ class DriftAudit:
     alerts: list[Alert]
 
     @property
+    def main_steps(self) -> list[Step]:
+        """A revised group speaks for its members, unless one of them was asked for."""
+        revised = {step.benchmark for step in self.steps}
+        return [
+            step
+            for step in self.steps
+            if step.parent_group not in revised or step.benchmark == self.benchmark
+        ]
+
+    @property
     def has_undeclared_drift(self) -> bool:
         is_step_silent = any(step.is_declared is False for step in self.steps)
         return is_step_silent or any(alert.is_undeclared for alert in self.alerts)

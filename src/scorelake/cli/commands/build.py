@@ -3,9 +3,8 @@ from collections import Counter
 
 import click
 
-from scorelake.analysis.wording import count, listing
+from scorelake.analysis.wording import about_finding, count, listing
 from scorelake.api.building import BuildReport, build
-from scorelake.cli.findings import describe
 from scorelake.cli.options import CONDITION_FAILED, project_option
 from scorelake.cli.terminal import complain, say
 from scorelake.errors import SettingsError
@@ -32,7 +31,7 @@ def command(paths: tuple[str, ...], strict: bool, project: str) -> None:
     report = build(project, paths, progress=lambda message: complain(f"{message}..."))
     refused = [each for each in report.findings if each.kind == "refused_file"]
     for finding in refused[:MOST_FILES_NAMED]:
-        complain(f"Not read: {describe(finding)}")
+        complain(f"Not read: {about_finding(finding)}")
     show_report(report)
     broken = [each for each in report.findings if each.kind == "broken_index"]
     if broken:

@@ -5,13 +5,14 @@ from itertools import groupby
 import click
 
 from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
+from scorelake.analysis.drift.sentences import about_drift, about_shift
 from scorelake.analysis.drift.steps import Step
 from scorelake.analysis.rows import Alert
-from scorelake.analysis.wording import amount, count, listing, version_name
+from scorelake.analysis.wording import count, listing, version_name
 from scorelake.api.lake import Lake
 from scorelake.cli.options import CONDITION_FAILED, format_option, reads_the_lake
 from scorelake.cli.rows import print_records
-from scorelake.cli.terminal import UNKNOWN, complain, heading, interval, say, table
+from scorelake.cli.terminal import UNKNOWN, complain, heading, say, table
 
 DECLARED = {True: "declared", False: "UNDECLARED", None: "version known on one side only"}
 MOST_FLIPS_SHOWN = 3
@@ -52,14 +53,8 @@ def command(
 
 
 def show_audit(audit: DriftAudit) -> None:
-    revised = {step.benchmark for step in audit.steps}
-    # A revised group speaks for its members, unless one of them was asked for.
-    steps = [
-        step
-        for step in audit.steps
-        if step.parent_group not in revised or step.benchmark == audit.benchmark
-    ]
-    say(_summary(audit, steps))
+    steps = audit.main_steps
+    say(about_drift(audit))
     by_benchmark = {name: list(found) for name, found in groupby(steps, lambda s: s.benchmark)}
     if audit.benchmark:
         by_benchmark.setdefault(audit.benchmark, [])
@@ -85,31 +80,6 @@ def _show_alerts(alerts: list[Alert]) -> None:
             say(f"The earlier run's log also stands out on {more}.", first="    ")
         if first.scores:
             say(f"[{first.source_path}]", first="    ")
-
-
-def _summary(audit: DriftAudit, steps: list[Step]) -> str:
-    silent = dict.fromkeys(step.benchmark for step in steps if step.is_declared is False)
-    others = dict.fromkeys(step.benchmark for step in steps if step.benchmark not in silent)
-
-    def alerted(kind: str) -> list[str]:
-        alerts = (each for each in audit.alerts if each.kind == kind)
-        return list(dict.fromkeys(str(each.benchmark or each.source_path) for each in alerts))
-
-    clauses = [
-        (silent, "{} changed without a new version"),
-        (alerted("restated"), "scores on {} were restated under an unchanged name"),
-        (alerted("index_edited"), "{} was edited without a new version"),
-        (alerted("rescored_output"), "identical outputs on {} got different scores"),
-        (alerted("unstable_repeat"), "reruns on {} differ beyond noise"),
-        (others, "{} got a new version"),
-    ]
-    found = [words.format(listing(names, 4)) for names, words in clauses if names]
-    if found:
-        lead = "Undeclared drift" if audit.has_undeclared_drift else "Drift"
-        return f"{lead}: {'; '.join(found)}."
-    n_benchmarks = len({each.benchmark for each in audit.revisions})
-    subject = audit.benchmark or f"any of {count(n_benchmarks, 'benchmark')}"
-    return f"No drift: nothing that the logs record has changed in {subject}."
 
 
 def _show_revisions(audit: DriftAudit, benchmark: str) -> None:
@@ -145,26 +115,11 @@ def _show_step(audit: DriftAudit, step: Step) -> None:
         say(f"items: {step.n_common:,} common ({known})", "    ")
     if step.n_rescored_outputs:
         say(f"{count(step.n_rescored_outputs, 'identical output')} got different scores.", "    ")
-    say(_shift(step), "    ")
+    say(about_shift(step), "    ")
     if step.n_flipped_pairs:
         named = "; ".join(step.flipped_pairs[:MOST_FLIPS_SHOWN])
         rest = "; ..." if step.n_flipped_pairs > MOST_FLIPS_SHOWN else "."
         say(f"{count(step.n_flipped_pairs, 'pair')} flipped: {named}{rest}", "    ", "      ")
-
-
-def _shift(step: Step) -> str:
-    if not step.n_anchor_models:
-        return "No model ran on both, so the effect on scores is unknown. Rerun one to measure it."
-    anchors = count(step.n_anchor_models, "model")
-    if step.mean_shift is None:
-        return f"{anchors} ran on both, but on different scales."
-    spread = interval(step.shift_low, step.shift_high, step.is_fraction, signed=True)
-    text = f"{anchors} ran on both, and moved by {amount(step.mean_shift, step.is_fraction, True)}"
-    text += " on average" if step.n_anchor_models > 1 else ""
-    text += "." if spread == UNKNOWN else f" (95% interval {spread})."
-    if step.n_anchors_in_other_setup:
-        text += " Their set-up or model version changed too, and the shift includes that."
-    return text
 
 
 def _show_items(items: list[ChangedItem]) -> None:

@@ -4,6 +4,7 @@ import click
 
 from scorelake.analysis.index.causes.verdicts import Cause
 from scorelake.analysis.index.explain import Explanation, GapPart
+from scorelake.analysis.index.sentences import about_flip
 from scorelake.analysis.wording import listing, number
 from scorelake.api.lake import Lake
 from scorelake.cli.options import format_option, reads_the_lake
@@ -60,7 +61,7 @@ def show_explanation(found: Explanation) -> None:
 
     heading("How much the weights matter")
     say(f"With {found.other_view} the gap is {_points(found.other_gap)}.", first="  ")
-    say(_flip(found), first="  ")
+    say(about_flip(found), first="  ")
     shares = f"{found.model_a} wins {found.share_of_weightings_won:.1%} of all weightings"
     if is_nested:
         shares += f" of the components, and {found.share_of_category_weightings_won:.1%} of those"
@@ -95,16 +96,6 @@ def _show_parts(noun: str, parts: Sequence[GapPart], found: Explanation) -> None
     }
     known = {name: cells for name, cells in columns.items() if {*cells} != {UNKNOWN}}
     table(list(known), list(zip(*known.values(), strict=True)), indent="  ")
-
-
-def _flip(found: Explanation) -> str:
-    if found.flip_weight is None:
-        return "No weights reverse the order."
-    if not found.flip_changes:
-        return "The two are tied."
-    givers = listing(name for name, change in found.flip_changes.items() if change < 0)
-    taker = max(found.flip_changes, key=found.flip_changes.__getitem__)
-    return f"Moving {found.flip_weight:.2%} of all weight from {givers} to {taker} ties the two."
 
 
 def _verdict(cause: Cause) -> str:

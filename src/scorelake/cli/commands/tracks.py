@@ -3,9 +3,7 @@ from collections.abc import Sequence
 import click
 
 from scorelake.analysis.diagnosis.sensitivity import Sensitivity
-from scorelake.analysis.diagnosis.sentences import (
-    about_tracks,
-)
+from scorelake.analysis.diagnosis.sentences import TRACK_VERDICTS, about_tracks
 from scorelake.analysis.diagnosis.tracks import TrackGap
 from scorelake.analysis.diagnosis.views import Diagnoses
 from scorelake.api.lake import Lake
@@ -13,14 +11,6 @@ from scorelake.cli.diagnoses import benchmark_argument, model_option, show_rows
 from scorelake.cli.options import format_option, reads_the_lake, top_option
 from scorelake.cli.rows import print_records
 from scorelake.cli.terminal import heading, interval, p_value, say, shown
-
-VERDICTS = {
-    "harness_limited": "the fixed harness never measured what it can do",
-    "weak": "it trails the best rival on either track, so its own harness does not rescue it",
-    "both": "it gains with its own harness, and still trails the best rival",
-    "no_gain": "its own harness adds less than the margin",
-    "inconclusive": "more items are needed to tell",
-}
 
 
 @click.command("tracks")
@@ -71,7 +61,7 @@ def show_gaps(gaps: Sequence[TrackGap], top: int | None) -> None:
     if gaps:
         say()
     for verdict in sorted({each.verdict for each in gaps}):
-        say(f"{verdict.replace('_', ' ')}: {VERDICTS[verdict]}.", first="  ")
+        say(f"{verdict.replace('_', ' ')}: {TRACK_VERDICTS[verdict]}.", first="  ")
 
 
 def show_spreads(spreads: Sequence[Sensitivity], top: int | None) -> None:
