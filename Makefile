@@ -12,7 +12,7 @@ CREATE := $(PYTHON) -m venv .venv
 INSTALL := $(BIN)/python -m pip install --quiet
 endif
 
-.PHONY: demo test lint reference
+.PHONY: bench demo test lint reference
 
 demo: .venv/installed
 	$(BIN)/scorelake demo demo
@@ -28,6 +28,10 @@ lint: .venv/installed-for-development
 	rm -rf build/lint
 	$(BIN)/uv pip install --quiet --no-deps --no-cache --python $(BIN)/python --target build/lint .
 	PYTHONPATH=build/lint $(BIN)/lint-imports --no-cache
+
+# For a quick trial: make bench OPTIONS="lm-eval queries --scale 0.1"
+bench: .venv/installed-for-development
+	$(BIN)/python -m benchmarks.speed $(OPTIONS)
 
 reference: .venv/installed
 	$(BIN)/python docs/write_reference.py

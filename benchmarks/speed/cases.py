@@ -1,0 +1,152 @@
+"""The cases, in the order in which they run. Those on the large lake share its builds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import count
+from pathlib import Path
+
+from . import peers
+from .data import Data, Logs
+from .measure import BenchmarkError, Run, Timing, in_turn, require_equal
+from .native_logs import BENCHMARKS, N_ITEMS, model_name, run_text
+from .projects import Project
+from .rows import Row, faster, in_memory, within
+
+EQUAL_WEIGHTS = dict.fromkeys(BENCHMARKS, 1)
+
+
+@dataclass
+class Bench:
+    data: Data
+    scratch: Path
+    repeats: int
+    slow_repeats: int
+    large_builds: list[Run] = field(default_factory=list)
+
+    def indexed_project(self, name: str, logs: Logs | None) -> Project:
+        project = Project(self.scratch / name, logs)
+        project.define_index(1, EQUAL_WEIGHTS)
+        return project
+
+    @cached_property
+    def _large_project(self) -> Project:
+        return self.indexed_project("large", self.data.native_runs(1_000))
+
+    def build_large_lake(self) -> Run:
+        self.large_builds.append(self._large_project.build_afresh())
+        return self.large_builds[-1]
+
+    def large_lake(self) -> Project:
+        if not self.large_builds:
+            self.build_large_lake()
+        return self._large_project
+
+
+def inspect(bench: Bench, n_logs: int) -> Iterator[Row]:
+    logs = bench.data.short_inspect_samples(n_logs)
+    project = Project(bench.scratch / f"inspect-{n_logs}", logs)
+    work = f"{logs.n_attempts:,} Inspect samples, {n_logs} log{'s' if n_logs > 1 else ''}"
+    summaries = partial(peers.samples_df, logs, full=False)
+    ours, theirs = in_turn(bench.repeats, project.build_afresh, summaries)
+    yield faster(work, ours, "samples_df()", theirs, at_least=2)
+    [theirs] = in_turn(bench.slow_repeats, partial(peers.samples_df, logs, full=True))
+    yield faster(work, ours, "samples_df(full=True)", theirs, at_least=10)
+
+
+def lm_eval(bench: Bench) -> Iterator[Row]:
+    logs = bench.data.lm_eval_samples()
+    project = Project(bench.scratch / "lm-eval", logs)
+    ours, theirs = in_turn(bench.repeats, project.build_afresh, partial(peers.json_loads, logs))
+    work = f"{logs.gigabytes:.2f} GB of lm-eval samples"
+    yield within(work, ours, "a json.loads loop", theirs, at_most=1.5)
+
+
+def transcripts(bench: Bench) -> Iterator[Row]:
+    logs = bench.data.agent_transcripts()
+    [ours] = in_turn(bench.repeats, Project(bench.scratch / "transcripts", logs).build_afresh)
+    yield in_memory(f"a {logs.gigabytes:.2f} GB log of agent transcripts", ours, gigabytes=1)
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    small = bench.indexed_project("small", bench.data.native_runs(100))
+    ours, theirs = in_turn(bench.repeats, bench.build_large_lake, small.build_afresh)
+    work = f"{bench.large_lake().n_attempts:,} attempts"
+    yield within(work, ours, f"{small.n_attempts:,} attempts", theirs, at_most=12)
+    yield in_memory(work, ours, gigabytes=2)
+
+
+def nothing_new(bench: Bench) -> Iterator[Row]:
+    lake = bench.large_lake()
+
+    def build_again() -> Run:
+        run = lake.run("build")
+        if not run.output.startswith("Nothing new"):
+            raise BenchmarkError(f"Expected nothing new, and was told: {run.output}")
+        return run
+
+    ours, theirs = in_turn(bench.repeats, build_again, peers.import_engines)
+    work = f"nothing new in {lake.count('source_files'):,} files"
+    yield within(work, ours, "import duckdb, polars", theirs, at_most=3)
+
+
+def queries(bench: Bench) -> Iterator[Row]:
+    lake = bench.large_lake()
+    bare = partial(peers.count_scores, lake.database, lake.count("scores"))
+    for command in (
+        ("sql", "select benchmark, avg(value) from scores group by benchmark"),
+        ("compare", model_name(0), model_name(1)),
+        ("index", "overall"),
+    ):
+        ours, theirs = in_turn(bench.repeats, partial(lake.run, *command), bare)
+        yield within(f"{command[0]} on the large lake", ours, "DuckDB counting scores", theirs, 3)
+
+
+def index(bench: Bench) -> Iterator[Row]:
+    """Times a whole build whose only news is another version of the index."""
+    lake = bench.large_lake()
+    n_models = lake.count("(select distinct model from runs)")
+    versions = count(2)
+
+    def add_version() -> Run:
+        version = next(versions)
+        lake.define_index(version, EQUAL_WEIGHTS | {BENCHMARKS[0]: version})
+        run = lake.build()
+        ranked = f"index_scores where index_version = '{version}' and rank_low is not null"
+        require_equal(lake.count(ranked), n_models, "rank intervals")
+        return run
+
+    [ours] = in_turn(bench.repeats, add_version)
+    work = f"a new index over {n_models:,} models"
+    yield within(work, ours, "that lake's build", Timing(bench.large_builds), at_most=0.25)
+
+
+def new_log(bench: Bench) -> Iterator[Row]:
+    lake = bench.large_lake()
+    empty_lakes = (Project(bench.scratch / f"empty-{number}") for number in count())
+
+    def add_log(project: Project, models: Iterator[int]) -> Run:
+        model = next(models)
+        project.add_log(f"new-{model}.jsonl", run_text(model, task=0), N_ITEMS)
+        return project.build()
+
+    for_large, for_empty = count(5_000), count(5_000)
+    ours, theirs = in_turn(
+        bench.repeats,
+        lambda: add_log(lake, for_large),
+        lambda: add_log(next(empty_lakes), for_empty),
+    )
+    yield within("one log into the large lake", ours, "into an empty lake", theirs, at_most=1.5)
+
+
+CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "inspect-many": partial(inspect, n_logs=100),
+    "inspect-one": partial(inspect, n_logs=1),
+    "lm-eval": lm_eval,
+    "transcripts": transcripts,
+    "scaling": scaling,
+    "nothing-new": nothing_new,
+    "queries": queries,
+    "new-log": new_log,
+    "index": index,
+}

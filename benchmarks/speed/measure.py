@@ -1,0 +1,90 @@
+"""Runs whole commands, and takes their wall time and peak memory."""
+
+import compileall
+import statistics
+import subprocess
+import sys
+import sysconfig
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+SECONDS_BETWEEN_SAMPLES = 0.2
+REPOSITORY = Path(__file__).parents[2]
+
+
+class BenchmarkError(Exception):
+    """A command failed, or did not do all of the work that it was timed for."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+@dataclass(frozen=True)
+class Timing:
+    runs: Sequence[Run]
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(run.seconds for run in self.runs)
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(run.peak_bytes for run in self.runs)
+
+
+def compile_bytecode() -> None:
+    """Without bytecode, importing takes twice as long, on both sides."""
+    own = [REPOSITORY / name for name in ("src", "assets", "pipelines", "schemas")]
+    for folder in (*own, sysconfig.get_path("purelib")):
+        compileall.compile_dir(folder, quiet=2)
+
+
+def run_python(*arguments: object) -> Run:
+    command = [sys.executable, *map(str, arguments)]
+    has_ended = threading.Event()
+    peaks = [0]
+
+    def watch(root: psutil.Process) -> None:
+        while not has_ended.wait(SECONDS_BETWEEN_SAMPLES):
+            peaks.append(_memory_of_tree(root))
+
+    start = time.perf_counter()
+    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    threading.Thread(target=watch, args=(process,), daemon=True).start()
+    output, complaints = process.communicate()
+    seconds = time.perf_counter() - start
+    has_ended.set()
+    if process.returncode:
+        raise BenchmarkError(f"{command} exited with {process.returncode}:\n{complaints}")
+    return Run(seconds, max(peaks), output)
+
+
+def in_turn(repeats: int, *commands: Callable[[], Run]) -> list[Timing]:
+    """Alternates the commands, so that a busy spell of the machine slows all of them alike."""
+    rounds = [[command() for command in commands] for _ in range(repeats)]
+    return [Timing(runs) for runs in zip(*rounds, strict=True)]
+
+
+def require_equal(found: int, expected: int, what: str) -> None:
+    if found != expected:
+        raise BenchmarkError(f"Expected {expected:,} {what}, and found {found:,}.")
+
+
+def _memory_of_tree(root: psutil.Process) -> int:
+    """PSS, which Linux alone reports, counts a page that several processes share once."""
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total
