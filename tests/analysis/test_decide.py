@@ -58,7 +58,11 @@ def project(new_project):
     ]
     project.write("logs/board.csv", csv_text("model benchmark score n", rows))
     project.index("general", 1, [{"benchmark": "code"}, {"benchmark": "prose"}])
-    project.settings(benchmarks={"code": {"category": "coding"}})
+    errors = [(m, "errors", v, 1000) for m, v in (("sound", 0.02), ("weak", 0.2), ("slow", 0.05))]
+    project.write("logs/errors.csv", csv_text("model benchmark score n", errors))
+    project.settings(
+        benchmarks={"code": {"category": "coding"}, "errors": {"higher_is_better": False}}
+    )
     for model in ("sound", "last", "no_coder", "unranked"):
         record(project, model)
     record(project, "weak", solved=(30, 30, 30))
@@ -97,9 +101,21 @@ def test_the_answer_leads_with_one_sentence(project):
     assert said.startswith("Accepted for support: sound. 1 candidate needs more evidence, and 1 is")
 
 
+def test_where_lower_is_better_the_limit_is_a_ceiling(project):
+    rules = {"accept": [{"benchmark": "errors", "at_most": 5}], "screen": None, "diagnose": []}
+    outcomes = {row["model"]: row["outcome"] for row in project.json(*decide(project, **rules))}
+    assert outcomes == {"sound": "accepted", "slow": "needs_more_evidence", "weak": "rejected"}
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
+        ({"accept": [{"benchmark": "tickets", "at_least": 0.9}]}, "Did you mean 90?"),
+        ({"accept": [{"benchmark": "tickets", "worst_run_at_least": 1}]}, "Did you mean 100?"),
+        ({"screen": {"index": "general", "at_least": 0.5}}, "Did you mean 50?"),
+        ({"diagnose": [{"category": "coding", "at_least": 0.55}]}, "Did you mean 55?"),
+        ({"accept": [{"benchmark": "errors", "at_least": 5}]}, "Write `at_most`"),
+        ({"accept": [{"benchmark": "tickets", "at_most": 5}]}, "Write `at_least`"),
         ({"accept": [{"benchmark": "ticket", "at_least": 1}]}, "Did you mean 'tickets'?"),
         ({"accept": [{"benchmark": "tickets", "max_cost": 1}]}, "Did you mean 'max_cost_usd'"),
         ({"accept": [{"benchmark": "tickets"}]}, "sets no limit"),

@@ -29,6 +29,7 @@ class Acceptance(msgspec.Struct, frozen=True):
     version: str | None = None
     track: Literal["fixed", "adaptive"] | None = None
     at_least: float | None = None
+    at_most: float | None = None
     worst_run_at_least: float | None = None
     min_repeats: int = 3
     max_cost_usd: float | None = None
@@ -37,7 +38,8 @@ class Acceptance(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         limits = (self.max_cost_usd, self.max_seconds, self.max_unauthorised)
-        if all(each is None for each in (self.at_least, self.worst_run_at_least, *limits)):
+        on_scores = (self.at_least, self.at_most, self.worst_run_at_least)
+        if all(each is None for each in (*on_scores, *limits)):
             what = f"`accept` sets no limit for {self.benchmark}."
             raise SettingsError(what, fix="Add one, such as `at_least: 70`.")
         if self.min_repeats < 2 or any(each is not None and each < 0 for each in limits):

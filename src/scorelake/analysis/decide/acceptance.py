@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from scorelake.analysis.decide.checks import Check, Limit
-from scorelake.analysis.decide.screening import score_floor
+from scorelake.analysis.decide.screening import require_points, score_floor
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.columns import leaf_scores
 from scorelake.analysis.index.tree import Leaf, pinned_revision
@@ -29,10 +29,24 @@ class AcceptanceTest:
         leaf = Leaf(revision, rule.version, None, rule.track, Scaling(), clip=False, pool=None)
         self.scores = leaf_scores(evidence, leaf)
         self.name = f"{benchmark} ({rule.track} track)" if rule.track else benchmark
-        has_floor = rule.at_least is not None or rule.worst_run_at_least is not None
-        if has_floor and any(each.higher_is_better is False for each in self.scores.values()):
+        self._refuse_slips(benchmark, where)
+
+    def _refuse_slips(self, benchmark: str, where: str) -> None:
+        rule, scores = self.rule, self.scores.values()
+        directions = {each.higher_is_better for each in scores}
+        floors = {"at_least": rule.at_least, "worst_run_at_least": rule.worst_run_at_least}
+        if False in directions and any(floor is not None for floor in floors.values()):
             what = f"sets a floor on {benchmark}, where lower is better."
-            raise SettingsError(what, where, "Accept on a benchmark where higher is better.")
+            raise SettingsError(what, where, "Write `at_most` instead.")
+        if True in directions and rule.at_most is not None:
+            what = f"sets a ceiling on {benchmark}, where higher is better."
+            fix = (
+                "Write `at_least`, or give the benchmark `higher_is_better: false` in the settings."
+            )
+            raise SettingsError(what, where, fix)
+        if any(each.is_fraction for each in scores):
+            for key, floor in floors.items():
+                require_points(key, floor, benchmark, where)
 
     def checks(self, model: str) -> Iterator[Check]:
         rule, score = self.rule, self.scores.get(model)
@@ -47,6 +61,9 @@ class AcceptanceTest:
         if rule.at_least is not None:
             floor = score_floor("accept", self.name, rule.at_least, score.is_fraction)
             yield floor.check(score.estimate, self.name)
+        if rule.at_most is not None:
+            limit = score_floor("accept", self.name, rule.at_most, score.is_fraction)
+            yield replace(limit, is_floor=False).check(score.estimate, self.name)
         if rule.worst_run_at_least is not None:
             yield self._worst_run(score, rule.worst_run_at_least)
         if rule.max_cost_usd is not None:

@@ -24,6 +24,16 @@ def score_floor(layer: Layer, subject: str, at_least: float, is_fraction: bool) 
     )
 
 
+def require_points(key: str, floor: float | None, subject: str, where: str) -> None:
+    """Written as a fraction, a floor on a score in points would let every model through."""
+    if floor is not None and 0 < floor <= 1:
+        raise SettingsError(
+            f"`{key}` is {floor:g} for {subject}, and scores here are points out of 100.",
+            where,
+            f"Did you mean {100 * floor:g}?",
+        )
+
+
 def screen(board: Leaderboard, rule: Screen, model: str) -> Iterator[Check]:
     """A screen only thins the field: a model stays in while it could be among the top."""
     label = board.definition.label

@@ -6,7 +6,7 @@ from typing import Literal
 
 from scorelake.analysis.decide.acceptance import AcceptanceTest
 from scorelake.analysis.decide.checks import Check
-from scorelake.analysis.decide.screening import category_board, diagnose, screen
+from scorelake.analysis.decide.screening import category_board, diagnose, require_points, screen
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.views import leaderboard
 from scorelake.analysis.names import known_model
@@ -39,6 +39,10 @@ def select(evidence: Evidence, rules: DecisionRules, where: str) -> Selection:
     board = leaderboard(evidence, index, {}) if index else None
     categories = [category_board(evidence, each.category, index, where) for each in rules.diagnose]
     tests = [AcceptanceTest(evidence, rule, where) for rule in rules.accept]
+    if board and rules.screen and board.definition.method != "latent":
+        require_points("at_least", rules.screen.at_least, board.definition.label, where)
+    for each in rules.diagnose:
+        require_points("at_least", each.at_least, each.category, where)
     candidates = [known_model(evidence.tables, name) for name in rules.candidates]
     if not candidates:
         tested = sorted(model for test in tests for model in test.scores)
