@@ -28,7 +28,11 @@ def project(new_project):
     for benchmark in ("by_passage", "by_nothing"):
         for model, scores in (("a", [0] * 24), ("b", [1] * 12 + [0] * 12)):
             project.log(benchmark + model, scores, items, model=model, benchmark=benchmark)
-    project.settings(benchmarks={"by_nothing": {"cluster": "absent_key"}})
+    project.write(
+        "logs/own.csv", "model,benchmark,item,score,page\na,by_page,1,1,x\na,by_page,2,0,y\n"
+    )
+    clusters = {"by_nothing": {"cluster": "absent_key"}, "by_page": {"cluster": "page"}}
+    project.settings(benchmarks=clusters)
     return project.build()
 
 
@@ -52,3 +56,8 @@ def test_a_group_that_no_weighting_reproduces_keeps_its_reported_value(project):
 def test_clusters_decide_whether_twelve_wins_are_evidence_and_a_setting_overrides_the_log(project):
     verdicts = {row["benchmark"]: row["verdict"] for row in project.json("compare", "a", "b")}
     assert (verdicts["by_passage"], verdicts["by_nothing"]) == ("inconclusive", "better")
+
+
+def test_a_cluster_field_that_no_item_has_is_a_finding(project):
+    (finding,) = project.findings("unused_setting")
+    assert finding["message"].startswith("No item of by_nothing has the cluster field 'absent_key'")

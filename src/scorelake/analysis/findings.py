@@ -22,6 +22,7 @@ def derive_findings(draft: Draft) -> None:
         *draft.findings,
         *_by_rules(tables),
         *_unused_settings(tables),
+        *_unused_cluster_fields(tables),
         *likely_aliases(tables),
     }
     draft.put("findings", sorted(found, key=_worst_first))
@@ -34,6 +35,7 @@ def _by_rules(tables: Tables) -> Iterator[Finding]:
     offered = {
         "published_indices": [d.published.benchmark for d in definitions if d.published],
         "benchmarks_with_chance": list(chances),
+        "benchmarks_with_range": [name for name, each in benchmarks.items() if each.range],
         "chances": list(chances.values()),
     }
     for rule in queries_in("findings"):
@@ -65,6 +67,31 @@ def _unused_settings(tables: Tables) -> Iterator[Finding]:
                 message=f"The settings name the {column} {name!r}, which has no runs. "
                 + suggest(name, known, f"{column}s"),
             )
+
+
+def _unused_cluster_fields(tables: Tables) -> Iterator[Finding]:
+    fields = {
+        name: each.cluster for name, each in tables.settings.benchmarks.items() if each.cluster
+    }
+    if not fields:
+        return
+    without_clusters = tables.column(
+        """
+        select benchmark from attempts inner join runs using (run_id)
+        where benchmark in (select unnest($benchmarks::varchar[]))
+        group by benchmark having count(cluster) = 0
+        """,
+        benchmarks=list(fields),
+    )
+    for name in without_clusters:
+        yield Finding(
+            kind="unused_setting",
+            severity=Severity.WARNING,
+            source_path=SETTINGS_FILE,
+            benchmark=name,
+            message=f"No item of {name} has the cluster field {fields[name]!r}, so its items are "
+            "taken as independent, and its intervals may be too narrow. Check the field's name.",
+        )
 
 
 def _worst_first(finding: Finding) -> tuple[int | str, ...]:

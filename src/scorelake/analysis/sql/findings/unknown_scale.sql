@@ -1,22 +1,53 @@
--- A table's figures outside 0..1 could be percentages, ratings or seconds.
+-- A table's figures outside 0..1 could be percentages, ratings or seconds. If they are percentages,
+-- a benchmark beside them on which every model scores under 1% has been read as fractions.
+with headlines as (
+    select scores.*
+    from scores
+    inner join runs using (run_id)
+    where reader = 'table' and is_headline and value is not null
+        and scores.benchmark not in (select unnest($published_indices::varchar[]))
+),
+
+unscaled as (
+    select
+        source_path,
+        if(count(distinct benchmark) = 1, min(benchmark), null) as only_benchmark,
+        count(distinct benchmark) as n_benchmarks,
+        min(value) as lowest,
+        max(value) as highest,
+        bool_or(value > 1 and value <= 100) as could_be_percent
+    from headlines
+    where normalised is null
+    group by source_path
+),
+
+fractions as (
+    select source_path, list(distinct benchmark order by benchmark) as names
+    from headlines
+    where range_low = 0 and range_high = 1 and value > 0 and basis <> 'items'
+        and benchmark not in (select unnest($benchmarks_with_range::varchar[]))
+    group by source_path
+)
+
 select
     'unknown_scale' as kind,
     'warning' as severity,
-    scores.source_path,
-    if(count(distinct scores.benchmark) = 1, min(scores.benchmark), null) as benchmark,
+    source_path,
+    only_benchmark as benchmark,
     format(
         'Scores on {} run from {:g} to {:g} on no declared scale, so they are kept as written and '
         || 'not normalised. Give the source `scale: percent`, or the benchmark a `range:`.',
-        if(
-            count(distinct scores.benchmark) = 1,
-            min(scores.benchmark),
-            count(distinct scores.benchmark) || ' benchmarks'
+        coalesce(only_benchmark, n_benchmarks || ' benchmarks'),
+        lowest,
+        highest
+    ) || if(
+        could_be_percent and names is not null,
+        format(
+            ' Beside them, the scores on {} are read as fractions, so a bare 0.8 means 80%. '
+            || 'If it means 0.8%, only `scale: percent` puts that right.',
+            array_to_string(names[:5], ', ') || if(len(names) > 5, ' and others', '')
         ),
-        min(value),
-        max(value)
+        ''
     ) as message
-from scores
-inner join runs using (run_id)
-where reader = 'table' and is_headline and normalised is null and value is not null
-    and scores.benchmark not in (select unnest($published_indices::varchar[]))
-group by scores.source_path
+from unscaled
+left join fractions using (source_path)

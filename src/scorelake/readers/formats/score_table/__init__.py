@@ -7,7 +7,7 @@ from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table.header import Header, find_header, no_header
 from scorelake.readers.formats.score_table.layout import read_entries
 from scorelake.readers.formats.score_table.records import holds_scores, read_records
-from scorelake.readers.formats.score_table.runs import runs_from
+from scorelake.readers.formats.score_table.runs import doubtful_scales, runs_from
 from scorelake.readers.formats.score_table.sheet import Sheet, read_text_sheet
 from scorelake.readers.formats.score_table.workbook import read_workbook
 from scorelake.readers.reader import RECORD_SUFFIXES, Log, Reader
@@ -61,12 +61,13 @@ def _sheets(log: Log) -> list[Sheet]:
 def _read_sheet(sheet: Sheet, header: Header, log: Log) -> Iterator[LoggedRun | Finding]:
     table = read_entries(sheet, header, log.cluster_keys)
     yield from (*sheet.findings, *table.findings)
+    yield from doubtful_scales(table.entries, log.table_options)
     yield from runs_from(table.entries, log.table_options)
 
 
 READER = Reader(
     name="table",
-    version=2,
+    version=3,
     recognises=recognises,
     read=read,
     explain_stray=explain_stray,

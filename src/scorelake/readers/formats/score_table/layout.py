@@ -15,6 +15,8 @@ from scorelake.readers.formats.score_table.sheet import Row, Sheet
 from scorelake.schemas import Finding, Severity
 
 ROW_NUMBERS = re.compile(r"(?i)|#|rank|unnamed: \d+|__index_level_\d+__")
+WHOLE_AS_DECIMAL = re.compile(r"^(\d+)\.0$")
+"""A column of whole numbers with one gap in it is often saved as 0.0, 1.0 and so on."""
 SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean", "median")
 
 
@@ -114,7 +116,7 @@ def _long_entry(
         benchmark=benchmark,
         score=notation.number(score, "score"),
         stderr=notation.number(header.text(row, "stderr") or "", "stderr"),
-        item=item,
+        item=item and WHOLE_AS_DECIMAL.sub(r"\1", item),
         attempt=header.text(row, "attempt"),
         cluster=cluster,
         item_date=_date(header, row, "item_date"),

@@ -12,10 +12,12 @@ from scorelake.schemas import (
     MODEL_FIELDS,
     SETUP_FIELDS,
     Attempt,
+    Finding,
     LoggedMetric,
     LoggedRun,
     Metadata,
     Outcome,
+    Severity,
     fingerprint,
     hash_text,
 )
@@ -53,6 +55,28 @@ def runs_from(entries: list[Entry], options: TableOptions) -> Iterator[LoggedRun
         for run_entries in _separate_runs(alike):
             if any(entry.score or entry.item for entry in run_entries):
                 yield _run(run_entries, scales, options)
+
+
+def doubtful_scales(entries: list[Entry], options: TableOptions) -> Iterator[Finding]:
+    """Beside totals that end in %, a bare 0.8 may be 0.8% with its sign left off."""
+    totals = defaultdict(list)
+    for entry in entries:
+        if entry.score and not entry.item:
+            totals[entry.benchmark].append(entry.score)
+    signed = {name for name, scores in totals.items() if any(each.is_percent for each in scores)}
+    small = [
+        name
+        for name, scores in totals.items()
+        if name not in signed and 0 < max(each.value for each in scores) <= 1
+    ]
+    if signed and small and options.scale is None:
+        yield Finding(
+            kind="unknown_scale",
+            severity=Severity.WARNING,
+            message=f"Other scores end in %, but the scores on {', '.join(small)} are read as "
+            "fractions, so a bare 0.8 means 80%. Add the % sign, or give the source "
+            "`scale: percent` or `scale: fraction`.",
+        )
 
 
 def _scale(entries: list[Entry], options: TableOptions) -> Scale:
