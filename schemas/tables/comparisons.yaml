@@ -86,8 +86,10 @@ columns:
     type: VARCHAR
     required: true
     values: [same_setup, assumed_same_setup, same_model, assumed_same_model, one_bridge,
-      both_bridges, assumed_transfer, mixed, unexplained, not_identifiable]
-    doc: How model and set-up were told apart.
+      both_bridges, assumed_transfer, mixed, failed_attempts, unexplained, not_identifiable]
+    doc: >-
+      How model and set-up were told apart. Where one model moved beyond noise under one set-up,
+      it is failed_attempts if leaving those out ends that, and else unexplained.
   paired_by:
     type: VARCHAR
     required: true
@@ -99,7 +101,9 @@ columns:
   n_edited_keys: {type: BIGINT, doc: Edited items whose answer key or options changed.}
   detectable_effect:
     type: DOUBLE
-    doc: The smallest true model effect that these runs find four times in five.
+    doc: >-
+      The smallest true model effect that these runs find four times in five. Null where they find
+      none, or where graded items all moved alike.
   items_needed:
     type: BIGINT
     doc: Items that find an effect as large as the one seen, or as the margin, four times in five.
@@ -116,6 +120,12 @@ columns:
     doc: The fields of model, set-up and scoring that differ.
   changes: {type: "VARCHAR[]", required: true, doc: "The same, with old and new values."}
   caveats: {type: "VARCHAR[]", required: true, doc: Assumptions and limits of this row.}
+  warnings:
+    type: "VARCHAR[]"
+    required: true
+    doc: >-
+      The caveats that could overturn the answer, such as failed attempts, a partial run or mixed
+      scales.
   is_fraction:
     type: BOOLEAN
     required: true

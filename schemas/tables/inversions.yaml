@@ -40,5 +40,7 @@ columns:
   n_compared: {type: BIGINT, doc: Components or categories that both models have.}
   largest_cause:
     type: VARCHAR
-    doc: The component or category that moves the gap furthest against model_a.
+    doc: >-
+      The component or category that moves the gap furthest against model_a, or `missing components`
+      where it is that the two are averaged over different ones.
   largest_cause_effect: {type: DOUBLE, doc: How far it moves the gap.}

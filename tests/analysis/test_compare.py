@@ -150,7 +150,8 @@ def test_a_verdict_needs_the_metrics_direction(compare):
 
 def test_a_verdict_that_rests_on_the_failure_policy_says_so(compare):
     assert compare("outage").verdict == "worse"
-    assert compare("outage").caveats[0].startswith("The failure policy decides this")
+    assert compare("outage").warnings[0].startswith("30 attempts of the new run failed")
+    assert "the verdict is inconclusive" in compare("outage").warnings[0]
     assert compare("clear").caveats == []
 
 

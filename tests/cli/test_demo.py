@@ -80,6 +80,10 @@ sys.exit(", ".join({{"dagster", "great_expectations", "pandas", "dvc"}} & sys.mo
 def test_every_diagnosis_has_something_to_show(demo):
     (explained,) = demo.json("explain", NEW, RIVAL)
     assert [cause["verdict"] for cause in explained["causes"]] == ["supported"] * 6
+    sizes = {cause["cause"].replace("_", " "): cause["effect"] for cause in explained["causes"]}
+    named = sorted(sizes, key=explained["summary"].rindex)
+    assert named[-2:] == ["cross context memory", "noise"]
+    assert named[:-2] == sorted(named[:-2], key=sizes.get)
     assert demo.column("select model from contamination_signals where is_flagged") == [RIVAL]
     assert demo.rows("select benchmark, item_id from suspect_items") == [
         {"benchmark": "trivia", "item_id": "17"}

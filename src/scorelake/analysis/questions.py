@@ -1,8 +1,16 @@
 """`compare`, on benchmarks or on an index."""
 
+from dataclasses import replace
+
 from scorelake.analysis.compare.analyse import analyse
 from scorelake.analysis.compare.results import Comparison
-from scorelake.analysis.compare.sides import Scope, Subject, choose_pairs
+from scorelake.analysis.compare.set_aside import SetAside, refuse_any
+from scorelake.analysis.compare.sides import (
+    Scope,
+    Subject,
+    choose_pairs,
+    set_aside_of,
+)
 from scorelake.analysis.compare.verdicts import judge
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.compare import compare_on_index
@@ -14,11 +22,27 @@ def answer(evidence: Evidence, old: Subject, new: Subject, *, scope: Scope) -> l
     margin = evidence.tables.settings.margin if scope.margin is None else scope.margin
     if not 0 < margin < float("inf"):
         raise QueryError(f"The margin is {margin:g}.", fix="Give a number of points above zero.")
+    passed_over = list(dict.fromkeys(set_aside_of(evidence, old) + set_aside_of(evidence, new)))
     if scope.index is not None:
-        return _on_index(evidence, old, new, scope, margin)
+        total, *components = _on_index(evidence, old, new, scope, margin)
+        benchmarks = {row.benchmark for row in components}
+        return [
+            _warned(total, passed_over, benchmarks),
+            *(_warned(row, passed_over, {row.benchmark}) for row in components),
+        ]
     pairs = choose_pairs(evidence, old, new, scope)
     evidence.load_parts(score for pair in pairs for score in pair)
-    return judge([analyse(evidence, *pair) for pair in pairs], margin)
+    rows = judge([analyse(evidence, *pair) for pair in pairs], margin)
+    return [_warned(row, passed_over, {row.benchmark}) for row in rows]
+
+
+def _warned(row: Comparison, passed_over: list[SetAside], benchmarks: set[str]) -> Comparison:
+    warnings = [
+        f"An earlier run stands in: {run.problem}. {run.next_step}"
+        for run in passed_over
+        if run.benchmark in benchmarks
+    ]
+    return replace(row, warnings=warnings + row.warnings, caveats=warnings + row.caveats)
 
 
 def _on_index(
@@ -34,4 +58,8 @@ def _on_index(
     old_board = new_board
     if scope.old_version:
         old_board = additive_board(evidence, scope.old_version, named)
+    for subject, board in ((old, old_board), (new, new_board)):
+        if subject.model not in board.values:
+            runs = set_aside_of(evidence, subject)
+            refuse_any([run for run in runs if run.benchmark in board.benchmarks])
     return compare_on_index(evidence, old_board, new_board, old.model, new.model, margin)

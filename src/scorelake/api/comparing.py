@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scorelake.analysis.compare.gate import Gate, decide
+from scorelake.analysis.compare.gate import Gate
 from scorelake.analysis.compare.results import Comparison
 from scorelake.analysis.compare.sides import Scope, Subject, subject_named
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.questions import answer
+from scorelake.analysis.release import release
 from scorelake.api.lake import Lake
-from scorelake.errors import LogError, QueryError
+from scorelake.errors import LogError, ScorelakeError
 from scorelake.lake.history import AsOf, find_snapshot
 from scorelake.lake.project import Project
 from scorelake.lake.snapshots import Contents, Snapshot
@@ -56,8 +57,9 @@ def gate(
     index: str | None = None,
 ) -> Gate:
     """As `Lake.gate`, where a side may also be a log file."""
-    rows = compare(baseline, new, project=project, as_of=as_of, benchmark=benchmark, index=index)
-    return decide(rows[:1] if index else rows, max_drop)
+    sides = [os.fspath(baseline), os.fspath(new)]
+    with _subjects(Project.at(project), as_of, sides) as (evidence, (old, candidate)):
+        return release(evidence, old, candidate, Scope(benchmark, index), max_drop)
 
 
 @contextmanager
@@ -66,6 +68,9 @@ def _subjects(
 ) -> Iterator[tuple[Evidence, list[Subject]]]:
     files = {each: Path(os.path.abspath(each)) for each in typed if os.path.isfile(each)}
     for each in typed:
+        if os.path.isdir(each) and not _is_in_the_lake(project, as_of, each):
+            fix = "Name one log file in it, or add it with `scorelake build` and name a model."
+            raise LogError("is a folder.", each, fix)
         if each not in files and each.lower().endswith(LOG_SUFFIXES):
             raise LogError("is not a file.", each, "Check the path.")
     if not files:
@@ -90,6 +95,16 @@ def _subjects(
                 for each in typed
             ],
         )
+
+
+def _is_in_the_lake(project: Project, as_of: AsOf, typed: str) -> bool:
+    """A local model is often logged under the path of its folder."""
+    try:
+        with Lake(project.root, as_of) as lake:
+            subject_named(lake.evidence, typed)
+    except ScorelakeError:
+        return False
+    return True
 
 
 @contextmanager
@@ -118,19 +133,10 @@ def _with_files(
             evidence = Evidence(draft.tables)
             yield (
                 evidence,
-                {path: _runs_of(evidence, path, intake.reading_ids[path]) for path in paths},
+                {path: _runs_of(evidence, intake.reading_ids[path]) for path in paths},
             )
 
 
-def _runs_of(evidence: Evidence, path: Path, reading_id: str) -> tuple[str, ...]:
-    found = evidence.tables.db.execute(
-        """
-        select run_id, set_aside_reason from runs
-        where run_id in (select run_id from logged_runs where reading_id = $reading_id)
-        """,
-        {"reading_id": reading_id},
-    ).fetchall()
-    usable = tuple(run_id for run_id, reason in found if reason is None)
-    if not usable:
-        raise QueryError(f"cannot be compared: {found[0][1]}.", path.name)
-    return usable
+def _runs_of(evidence: Evidence, reading_id: str) -> tuple[str, ...]:
+    query = "select run_id from logged_runs where reading_id = $reading_id"
+    return tuple(evidence.tables.column(query, reading_id=reading_id))

@@ -113,10 +113,11 @@ class Lake:
         index: str | None = None,
     ) -> "Gate":
         """Whether a drop of more than `max_drop` points is ruled out, established, or open."""
-        from scorelake.analysis.compare.gate import decide
+        from scorelake.analysis.compare.sides import Scope, subject_named
+        from scorelake.analysis.release import release
 
-        rows = self.compare(baseline, new, benchmark=benchmark, index=index)
-        return decide(rows[:1] if index else rows, max_drop)
+        old, candidate = (subject_named(self.evidence, each) for each in (baseline, new))
+        return release(self.evidence, old, candidate, Scope(benchmark, index), max_drop)
 
     def leaderboard(
         self, index: str | None = None, weights: Mapping[str, float] | None = None

@@ -29,11 +29,10 @@ def show_comparisons(rows: Sequence[Comparison], is_index: bool) -> None:
     say()
     say(f"Verdicts are Holm-adjusted over {count(rows[0].family_size, 'test')}; intervals are not.")
     for row in rows:
-        if row.what_changed in ("benchmark", "both") or row.method == "unexplained":
+        if row.what_changed in ("benchmark", "both") or row.model_effect is None:
             say(f"{row.summary} {row.next_step or ''}", first="  - ")
-        for caveat in row.caveats:
-            if caveat.startswith("The failure policy"):
-                say(f"{row.benchmark}: {caveat}", first="  - ")
+        for warning in row.warnings:
+            say(f"{row.benchmark}: {warning}", first="  - ")
     say("Add --benchmark NAME for the evidence on one benchmark.")
 
 
@@ -124,7 +123,8 @@ def _evidence(row: Comparison) -> list[str]:
             f"{shown(row.predicted_old_value, row.is_fraction)} "
             f"({interval(row.predicted_low, row.predicted_high, row.is_fraction)})."
         )
-    return [*lines, *row.caveats]
+    warnings = [f"Warning: {warning}" for warning in row.warnings]
+    return [*lines, *warnings, *(each for each in row.caveats if each not in row.warnings)]
 
 
 def _equals(value: float | None) -> str:

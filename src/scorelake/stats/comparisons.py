@@ -13,6 +13,8 @@ from .estimates import Estimate, Moments, Scale, item_moments
 POWER = 0.8
 _FLOAT_NOISE = 1e-12
 _DETECTABLE_STANDARD_ERRORS = Z + normal_quantile(POWER)
+_FEWEST_CHANGED_ITEMS = _DETECTABLE_STANDARD_ERRORS**2
+"""A true difference d gives pass-or-fail items a variance of nearly d, so n d must reach 7.85."""
 
 
 @dataclass(frozen=True)
@@ -88,22 +90,41 @@ def unpaired(old: Estimate, new: Estimate) -> Effect:
     return replace(effect, caveats=caveats)
 
 
-def detectable_effect(effect: Effect) -> float | None:
-    """The smallest true difference that this much evidence finds four times in five."""
-    if effect.guarded_variance is None:
+def detectable_effect(
+    effect: Effect, step: float | None = None, scale: Scale | None = None
+) -> float | None:
+    """The smallest true difference that this much evidence finds four times in five.
+
+    `step` is what one item is worth, where items pass or fail. A difference then takes several
+    items that come out differently, however few of them these two runs happened to show.
+    """
+    if effect.guarded_variance is None or (step is None and _has_no_spread(effect)):
         return None
-    return _DETECTABLE_STANDARD_ERRORS * math.sqrt(effect.guarded_variance)
+    from_spread = _DETECTABLE_STANDARD_ERRORS * math.sqrt(effect.guarded_variance)
+    detectable = max(from_spread, _FEWEST_CHANGED_ITEMS * (step or 0.0))
+    return None if scale and detectable > scale.width else detectable
 
 
-def items_needed(comparison: Paired, difference: float) -> int | None:
+def items_needed(
+    comparison: Paired, difference: float, is_pass_or_fail: bool = False
+) -> int | None:
     """How many items like these it takes to find a true difference four times in five."""
-    if comparison.effect.variance is None or difference == 0:
+    effect, scale, size = comparison.effect, comparison.scale, abs(difference)
+    if effect.variance is None or size == 0 or (not is_pass_or_fail and _has_no_spread(effect)):
         return None
-    item_variance = comparison.n * comparison.effect.variance
-    needed = item_variance * (_DETECTABLE_STANDARD_ERRORS / difference) ** 2
-    if comparison.scale is not None:
-        needed += 2 * comparison.scale.width / abs(difference)  # continuity correction
-    return max(2, math.ceil(needed))
+    item_variance, fewest = comparison.n * effect.variance, 2.0
+    if is_pass_or_fail and scale is not None:
+        item_variance = max(item_variance, size * (scale.width - size))
+        fewest = _FEWEST_CHANGED_ITEMS * scale.width / size
+    needed = item_variance * (_DETECTABLE_STANDARD_ERRORS / size) ** 2
+    if scale is not None:
+        needed += 2 * scale.width / size  # continuity correction
+    return math.ceil(max(fewest, needed))
+
+
+def _has_no_spread(effect: Effect) -> bool:
+    """Items that all moved alike say nothing of how they would vary under a real difference."""
+    return effect.se is not None and effect.se <= TIE_TOLERANCE * abs(effect.value)
 
 
 def guarded_difference_variance(variance: float, clusters: float, width: float) -> float:

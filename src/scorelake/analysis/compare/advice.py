@@ -9,6 +9,8 @@ from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.wording import count, listing, version_name
 
 MOST_PARTICULARS = 6
+MATCH_THE_IDS = "If these are the same items, give them the same ids."
+LEAST_RATIO_OF_MIXED_SCALES = 20
 
 
 def identifying_run(
@@ -33,6 +35,10 @@ def identifying_run(
     )
 
 
+def declare_direction(benchmark: str) -> str:
+    return f"Declare `higher_is_better` or `range` for {benchmark} in the settings."
+
+
 def _cost_per_attempt(evidence: Evidence, score: ModelScore) -> float | None:
     costs = evidence.tables.column(
         "select avg(cost_usd) from attempts where run_id = $run_id", run_id=score.run_ids[0]
@@ -54,15 +60,31 @@ def caveats_on_runs(evidence: Evidence, old: ModelScore, new: ModelScore) -> Ite
                 f"{score.model} also ran under {count(len(others), 'other set-up')}, as in run "
                 f"{others[0].run_ids[0]}. Name a run id to compare that instead."
             )
-        if score.is_partial:
-            yield (
-                f"The {side} run is partial ({score.n_items or 0:,} items). "
-                "Items that it lacks count as removed or added."
-            )
         if "independence_assumed" in score.caveats or "n_inferred" in score.caveats:
             yield f"The {side} score's uncertainty assumes independent pass-or-fail items."
     if {old.chat_template, new.chat_template} - {None} > {"none"}:
         yield "Only one of the two runs used a chat template."
     particulars = [str(change) for change in particular_changes(old, new)]
     if particulars:
-        yield f"Also different, and taken as harmless: {listing(particulars, MOST_PARTICULARS)}."
+        shown = listing(particulars, MOST_PARTICULARS)
+        yield f"Also different, and not counted as set-up: {shown}."
+
+
+def warnings_on_runs(old: ModelScore, new: ModelScore) -> Iterator[str]:
+    for side, score in (("old", old), ("new", new)):
+        if score.is_partial:
+            size = f" ({count(score.n_items, 'item')})" if score.n_items else ""
+            yield (
+                f"The {side} run is partial{size}. Items that it lacks count as removed or added, "
+                "and play no part in a paired verdict."
+            )
+    small, large = sorted((old, new), key=lambda score: score.value)
+    if large.is_from_table and large.scale is None and _look_mixed(small.value, large.value):
+        yield (
+            f"One score looks like a fraction ({small.value:g}) and the other like a percentage "
+            f"({large.value:g}). Write them one way, or give each source its `scale:`."
+        )
+
+
+def _look_mixed(small: float, large: float) -> bool:
+    return 0 < small <= 1 < large <= 100 and large > LEAST_RATIO_OF_MIXED_SCALES * small

@@ -27,7 +27,7 @@ def analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
     if analysis.paired_by == "none" or not (old.n_failed or new.n_failed) or not new.scale:
         return analysis
     other = _analyse(evidence, _under_other_policy(old), _under_other_policy(new))
-    return replace(analysis, under_other_policy=other.terms.model)
+    return replace(analysis, under_other_policy=other.terms)
 
 
 def _under_other_policy(score: ModelScore) -> ModelScore:
@@ -48,6 +48,7 @@ def _analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
         counts=Counts(),
         method="not_identifiable",
         caveats=list(advice.caveats_on_runs(evidence, old, new)),
+        warnings=list(advice.warnings_on_runs(old, new)),
     )
     if old.scale != new.scale:
         step = f"The scores are on different scales. Declare one `range:` for {new.benchmark}."
@@ -62,6 +63,8 @@ def _analyse(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analysis:
     next_step = None
     if found.method in ("not_identifiable", "assumed_transfer"):
         next_step = advice.identifying_run(evidence, old, new, conditions, split.counts.n_common)
+        if split.paired_by == "id" and not (split.counts.n_common or split.counts.n_edited):
+            next_step = f"{advice.MATCH_THE_IDS} If not: {next_step}"
     terms = found.terms
     return replace(
         split,
@@ -85,12 +88,14 @@ def _split_by_items(analysis: Analysis, parts: list[ItemComparison]) -> Analysis
     if paired_by == "id":
         caveats.append("Items are paired by id, since their content is not recorded.")
     paired = parts[0].paired if len(parts) == 1 else None
+    is_pass_or_fail = all(part.is_pass_or_fail for part in parts)
     return replace(
         analysis,
         paired_by=paired_by,
+        is_pass_or_fail=is_pass_or_fail,
         terms=replace(terms, delta=delta),
         counts=add_counts([part.counts for part in parts]),
-        items_needed=lambda difference: items_needed(paired, difference) if paired else None,
+        items_needed=lambda size: items_needed(paired, size, is_pass_or_fail) if paired else None,
         caveats=caveats,
     )
 

@@ -55,6 +55,13 @@ class ItemComparison:
         return self.split.common if self.split else None
 
     @property
+    def is_pass_or_fail(self) -> bool:
+        if self.scale is None:
+            return False
+        ends = (self.scale.low, self.scale.high)
+        return bool(np.isin([self.common.old, self.common.new], ends).all())
+
+    @property
     def terms(self) -> Terms:
         if self.split is None:
             return Terms()

@@ -19,6 +19,7 @@ Method = Literal[
     "both_bridges",
     "assumed_transfer",
     "mixed",
+    "failed_attempts",
     "unexplained",
     "not_identifiable",
 ]
@@ -94,9 +95,13 @@ class Analysis:
     items_needed: Callable[[float], int | None] = lambda difference: None
     next_step: str | None = None
     caveats: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    """The caveats that could overturn the answer."""
+    is_pass_or_fail: bool = False
+    """Whether each common item has either the least or the greatest score."""
     definition_effect: float | None = None
-    under_other_policy: Effect | None = None
-    """The model effect if failures were treated the other way, where there are any."""
+    under_other_policy: Terms | None = None
+    """The terms if failures were treated the other way, where there are any."""
 
     @property
     def is_same_model(self) -> bool:
@@ -157,6 +162,7 @@ class Comparison(Counts, Linked):
     changed: list[str]
     changes: list[str]
     caveats: list[str]
+    warnings: list[str]
     old_metric: str | None
     new_metric: str | None
     old_revision_id: str | None

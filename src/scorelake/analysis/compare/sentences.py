@@ -1,10 +1,14 @@
 """A comparison in one sentence that needs no statistics to read."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from scorelake.analysis.compare.results import Comparison
 from scorelake.analysis.wording import amount, count, listing
 from scorelake.schemas import MODEL_FIELDS
+from scorelake.stats.distributions import ALPHA
+
+NO_DIRECTION = "nothing says whether higher is better"
 
 PLAIN_NAMES = {
     "scorer": "the scorer",
@@ -16,7 +20,21 @@ PLAIN_NAMES = {
 }
 
 
-def summarise(row: Comparison) -> str:
+def summarise(row: Comparison, failures: str | None) -> str:
+    """`failures` describes the failed attempts, where they bear on the answer."""
+    if failures is None or row.delta is None:
+        return _summary(row)
+    opening = f"{row.new_model} {_moved(row, row.delta)} on {row.benchmark} than before"
+    if row.method == "failed_attempts":
+        return f"{opening}, but {failures}."
+    if row.method == "unexplained":
+        return f"{opening}; {failures}. Nothing recorded explains the rest."
+    if row.what_changed == "benchmark":
+        return f"{opening}; {_causes(row)} changed, but also {failures}."
+    return f"{_summary(row)} But {failures}."
+
+
+def _summary(row: Comparison) -> str:
     if row.delta is None:
         return f"The two scores on {row.benchmark} are on different scales and cannot be compared."
     moved = _moved(row, row.delta)
@@ -24,6 +42,14 @@ def summarise(row: Comparison) -> str:
         return (
             f"{row.new_model} {moved} on {row.benchmark} than before, and nothing recorded "
             "explains it, so it cannot be put down to the model."
+        )
+    rival = row.old_model if row.old_model != row.new_model else "its earlier version"
+    if row.n_common == 0 and not row.n_edited and row.model_effect is None:
+        shared = "item id" if row.paired_by == "id" else "item"
+        return (
+            f"{row.new_model} {moved} on {row.benchmark} than "
+            f"{rival if row.what_changed in ('model', 'both') else 'before'}, but the two runs "
+            f"share no {shared}, so they cannot be compared like for like."
         )
     has_other_items = row.n_removed or row.n_added or row.n_edited
     if row.what_changed in ("neither", "benchmark") and has_other_items and not row.changed:
@@ -41,8 +67,7 @@ def summarise(row: Comparison) -> str:
             f"{row.new_model} {moved} on {row.benchmark} than before, and it is not the model "
             f"that changed but {_causes(row)}."
         )
-    rival = row.old_model if row.old_model != row.new_model else "its earlier version"
-    if row.what_changed == "model" and not row.definition_effect:
+    if row.what_changed == "model" and row.model_effect is not None and not row.definition_effect:
         return _same_benchmark(row, rival, moved)
     opening = f"{row.new_model} {moved} on {row.benchmark} than {rival}"
     if row.model_effect is None or row.method == "assumed_transfer":
@@ -63,7 +88,7 @@ def summarise(row: Comparison) -> str:
         "better": f"like for like it is {size} better",
         "worse": f"like for like it is {size} worse",
         "equivalent": "like for like the two are equivalent",
-        "inconclusive": f"like for like, the gap of {size} could be noise",
+        "inconclusive": f"like for like, the gap of {size} {_doubt(row)}",
     }
     return f"{opening}, but {_causes(row)} changed too: {endings[row.verdict]}."
 
@@ -76,10 +101,11 @@ def summarise_all(rows: Sequence[Comparison]) -> str:
         "worse": "worse on {}",
         "equivalent": "equivalent on {}",
         "inconclusive": "not clearly different on {}",
+        "no_direction": "different in an unknown direction on {}",
         "not_comparable": "not comparable on {}",
     }
-    tallies = {said: sum(row.verdict == said for row in rows) for said in phrases}
-    found = listing(phrases[said].format(n) for said, n in tallies.items() if n)
+    tallies = Counter("no_direction" if _lacks_direction(row) else row.verdict for row in rows)
+    found = listing(phrases[said].format(tallies[said]) for said in phrases if tallies[said])
     old, new = rows[0].old_model, rows[0].new_model
     rival = old if old != new else "its earlier runs"
     return f"Against {rival}, over {count(len(rows), 'benchmark')}, {new} is {found}."
@@ -93,10 +119,21 @@ def _same_benchmark(row: Comparison, rival: str, moved: str) -> str:
         return f"{subject} {row.verdict} than {rival} on {row.benchmark}, by {size}{aside}."
     if row.verdict == "equivalent":
         return f"{subject} equivalent to {rival} on {row.benchmark}."
+    if _lacks_direction(row):
+        return f"{row.new_model} {moved} on {row.benchmark} than {rival}, which {_doubt(row)}."
     reason = "that could be noise"
     if row.model_p_value is None:
         reason = "nothing shows how much of that is noise"
     return f"{row.new_model} {moved} on {row.benchmark} than {rival}, but {reason}."
+
+
+def _lacks_direction(row: Comparison) -> bool:
+    is_beyond_noise = row.adjusted_p_value is not None and row.adjusted_p_value < ALPHA
+    return row.verdict == "inconclusive" and is_beyond_noise and row.higher_is_better is None
+
+
+def _doubt(row: Comparison) -> str:
+    return f"is beyond noise, but {NO_DIRECTION}" if _lacks_direction(row) else "could be noise"
 
 
 def _moved(row: Comparison, delta: float) -> str:

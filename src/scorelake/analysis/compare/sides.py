@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from scorelake.analysis.compare.set_aside import SetAside, refuse_any, set_aside_runs
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.names import known_benchmark, known_model, revisions_named
 from scorelake.analysis.rows import POINT_ONLY, ModelScore, Restatement
@@ -35,14 +36,23 @@ class Scope:
 
 
 def subject_named(evidence: Evidence, typed: str) -> Subject:
-    runs = evidence.tables.db.execute(
-        "select set_aside_reason from runs where run_id = $typed", {"typed": typed}
-    ).fetchall()
-    if runs and runs[0][0]:
-        raise QueryError(f"Run {typed} is set aside: {runs[0][0]}.")
-    if runs:
+    tables = evidence.tables
+    if tables.column("select run_id from runs where run_id = $typed", typed=typed):
         return Subject(typed, run_ids=(typed,))
-    return Subject(typed, model=known_model(evidence.tables, typed))
+    model = tables.settings.model_aliases().get(typed, typed)
+    if set_aside_runs(tables, model):  # it may have no score at all
+        return Subject(typed, model=model)
+    return Subject(typed, model=known_model(tables, typed))
+
+
+def set_aside_of(evidence: Evidence, subject: Subject) -> list[SetAside]:
+    return set_aside_runs(evidence.tables, subject.model, subject.run_ids)
+
+
+def benchmarks_of(evidence: Evidence, subject: Subject) -> dict[str, str | None]:
+    """Those on which it has a score, each with the group that it belongs to."""
+    found = _scores(evidence, subject, Scope())
+    return {name: scores[0].parent_group for name, scores in sorted(found.items())}
 
 
 def choose_pairs(evidence: Evidence, old: Subject, new: Subject, scope: Scope) -> list[Pair]:
@@ -53,6 +63,9 @@ def choose_pairs(evidence: Evidence, old: Subject, new: Subject, scope: Scope) -
         wanted = known_benchmark(evidence.tables, scope.benchmark)
         for subject, scores in ((old, before), (new, after)):
             if wanted not in scores:
+                refuse_any(
+                    [run for run in set_aside_of(evidence, subject) if run.benchmark == wanted]
+                )
                 metric = f" with the metric {scope.metric!r}" if scope.metric else ""
                 fix = f"It has {listing(sorted(scores), 12)}." if scores else None
                 raise QueryError(f"{subject.typed} has no score on {wanted}{metric}.", fix=fix)
@@ -60,6 +73,9 @@ def choose_pairs(evidence: Evidence, old: Subject, new: Subject, scope: Scope) -
     else:
         shared = [name for name in shared if after[name][0].parent_group not in shared]
     if not shared:
+        for subject, own, others in ((old, before, after), (new, after, before)):
+            runs = set_aside_of(evidence, subject)
+            refuse_any([run for run in runs if not own or run.benchmark in others])
         fix = "Where one benchmark goes by two names, declare an alias in the settings."
         raise QueryError(f"{old.typed} and {new.typed} share no benchmark.", fix=fix)
 

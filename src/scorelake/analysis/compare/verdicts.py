@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from scorelake.analysis.compare import failures
+from scorelake.analysis.compare.advice import declare_direction
 from scorelake.analysis.compare.results import Analysis, Comparison, Terms
 from scorelake.analysis.compare.sentences import summarise
 from scorelake.analysis.wording import amount
@@ -12,10 +14,7 @@ from scorelake.stats.distributions import ALPHA
 from scorelake.stats.effects import NO_EFFECT, Effect, holm, is_within, verdict
 
 DIRECTIONS = ("better", "worse")
-UNEXPLAINED = (
-    "Run both again with a pinned model version, and log the scorer and set-up. "
-    "Nothing recorded explains this difference."
-)
+PIN_THE_MODEL = "Run both again with a pinned model version, and log the scorer and set-up."
 NO_UNCERTAINTY = "Supply the item scores, or `n` or `stderr`. Bare totals cannot be tested."
 
 
@@ -37,9 +36,7 @@ def judge(analyses: Sequence[Analysis], margin_in_points: float) -> list[Compari
         margin = margin_in_points / 100 * scale.width if scale else None
         said = _verdict(analysis, analysis.terms.model, adjusted_p, margin)
         if _is_unexplained(analysis, adjusted_p):
-            terms = replace(analysis.terms, model=None, setup=None)
-            analysis = replace(analysis, terms=terms, method="unexplained", next_step=UNEXPLAINED)
-            said = "inconclusive"
+            analysis, said = _not_the_model(analysis), "inconclusive"
         comparisons.append(_row(analysis, Judgement(said, adjusted_p, family_size, margin)))
     return comparisons
 
@@ -69,6 +66,24 @@ def _is_unexplained(analysis: Analysis, adjusted_p: float | None) -> bool:
     return abs(effect.value) > TIE_TOLERANCE if adjusted_p is None else adjusted_p < ALPHA
 
 
+def _not_the_model(analysis: Analysis) -> Analysis:
+    analysis = replace(analysis, terms=replace(analysis.terms, model=None, setup=None))
+    if failures.account_for_the_change(analysis):
+        return replace(analysis, method="failed_attempts", next_step=failures.RUN_AGAIN)
+    next_step = f"{PIN_THE_MODEL} Nothing recorded explains this difference."
+    if failures.describe_failures(analysis):
+        next_step = f"{failures.RUN_AGAIN} If the difference stays: {PIN_THE_MODEL}"
+    return replace(analysis, method="unexplained", next_step=next_step)
+
+
+def _detectable_effect(analysis: Analysis) -> float | None:
+    effect, scale, n_common = analysis.terms.model, analysis.new.scale, analysis.counts.n_common
+    if effect is None or effect == NO_EFFECT:
+        return None
+    step = scale.width / n_common if analysis.is_pass_or_fail and scale and n_common else None
+    return detectable_effect(effect, step, scale)
+
+
 def _items_needed(analysis: Analysis, margin: float | None) -> tuple[float, int | None]:
     """To find a difference as large as the one seen, or as the margin if that is larger."""
     effect = analysis.terms.model
@@ -85,7 +100,7 @@ def _next_step(analysis: Analysis, judgement: Judgement) -> str | None:
     if analysis.is_same_model:
         return None
     if new.higher_is_better is None:
-        return f"Declare `higher_is_better` or `range` for {new.benchmark} in the settings."
+        return declare_direction(new.benchmark)
     if effect.p_value is None:
         return NO_UNCERTAINTY if analysis.paired_by == "none" else "Run more independent items."
     if analysis.paired_by == "none":
@@ -99,23 +114,37 @@ def _next_step(analysis: Analysis, judgement: Judgement) -> str | None:
     )
 
 
-def _policy_caveat(analysis: Analysis, judgement: Judgement) -> list[str]:
-    other, own = analysis.under_other_policy, analysis.terms.model
+def _failure_warning(analysis: Analysis, judgement: Judgement) -> list[str]:
+    if analysis.is_same_model:
+        return _failures_of_one_model(analysis)
+    own = analysis.terms.model
+    other = analysis.under_other_policy.model if analysis.under_other_policy else None
     if other is None or own is None or other.p_value is None:
         return []
     stretch = judgement.adjusted_p / own.p_value if judgement.adjusted_p and own.p_value else 1.0
     said = _verdict(analysis, other, min(1.0, stretch * other.p_value), judgement.margin)
     if said == judgement.verdict:
         return []
-    policy = "counted as the minimum" if analysis.new.failure_value is None else "left out"
+    size = amount(other.value, analysis.new.is_fraction, signed=True)
     return [
-        f"The failure policy decides this: with failed attempts {policy}, the model effect is "
-        f"{amount(other.value, analysis.new.is_fraction, signed=True)} and the verdict is {said}. "
-        "Run the failed attempts again."
+        f"{failures.describe_failures(analysis)}. That decides the verdict: with them "
+        f"{failures.other_policy(analysis)}, the model effect is {size} and the verdict is {said}."
     ]
 
 
-def _interval_caveat(effect: Effect | None, judgement: Judgement) -> list[str]:
+def _failures_of_one_model(analysis: Analysis) -> list[str]:
+    """There is no verdict on the model to overturn, so it is the change itself that is in doubt."""
+    if not failures.bear_on_the_change(analysis):
+        return []
+    warning = f"{failures.describe_failures(analysis)}."
+    other = analysis.under_other_policy
+    if other and other.common:
+        size = amount(other.common.value, analysis.new.is_fraction, signed=True)
+        warning += f" With them {failures.other_policy(analysis)}, the change is {size}."
+    return [warning]
+
+
+def _interval_warning(effect: Effect | None, judgement: Judgement) -> list[str]:
     if effect is None or effect.low is None or effect.high is None:
         return []
     if judgement.verdict not in DIRECTIONS or not effect.low < 0 < effect.high:
@@ -138,7 +167,11 @@ def _term_columns(terms: Terms) -> dict[str, float | None]:
 def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
     old, new, terms = analysis.old, analysis.new, analysis.terms
     model, margin = terms.model, judgement.margin
-    is_tested = model is not None and model != NO_EFFECT
+    of_failures = _failure_warning(analysis, judgement)
+    warnings = [*of_failures, *_interval_warning(model, judgement), *analysis.warnings]
+    next_step = _next_step(analysis, judgement)
+    if of_failures and not analysis.next_step:
+        next_step = failures.RUN_AGAIN
     comparison = Comparison(
         **vars(analysis.counts),
         **vars(analysis.linked),
@@ -162,19 +195,16 @@ def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
         ),
         method=analysis.method,
         paired_by=analysis.paired_by,
-        detectable_effect=detectable_effect(model) if model and is_tested else None,
+        detectable_effect=_detectable_effect(analysis),
         items_needed=_items_needed(analysis, margin)[1],
         is_fraction=old.is_fraction and new.is_fraction,
         higher_is_better=new.higher_is_better,
         summary="",
-        next_step=_next_step(analysis, judgement),
+        next_step=next_step,
         changed=list(dict.fromkeys(change.field for change in analysis.changes)),
         changes=[str(change) for change in analysis.changes],
-        caveats=[
-            *_policy_caveat(analysis, judgement),
-            *_interval_caveat(model, judgement),
-            *analysis.caveats,
-        ],
+        caveats=[*warnings, *analysis.caveats],
+        warnings=warnings,
         old_metric=old.metric or None,
         new_metric=new.metric or None,
         old_revision_id=old.revision_id or None,
@@ -183,4 +213,5 @@ def _row(analysis: Analysis, judgement: Judgement) -> Comparison:
         new_run_ids=new.run_ids,
         bridge_run_ids=[run_id for bridge in analysis.bridges for run_id in bridge.run_ids],
     )
-    return replace(comparison, summary=summarise(comparison))
+    failed = failures.describe_failures(analysis) if of_failures else None
+    return replace(comparison, summary=summarise(comparison, failed))

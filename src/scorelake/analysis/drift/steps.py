@@ -1,5 +1,6 @@
 """The steps between a benchmark's revisions: what changed, and what it did to the scores."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -207,6 +208,9 @@ def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> 
     if len(anchors) == 1:
         alone = score_difference(evidence, *anchors[0])
         low, high = alone.low, alone.high
+    widest = max(now.scale.width if now.scale else math.inf for _, now in anchors)
+    if low is not None and high is not None and abs(mean.value) <= widest:
+        low, high = max(low, -widest), min(high, widest)
 
     leaders = slice(LEADERS_SEARCHED_FOR_FLIPS)
     direction = -1 if anchors[0][1].higher_is_better is False else 1

@@ -38,6 +38,11 @@ class Board:
         return self.tree.root.weights(self.columns)
 
     @cached_property
+    def benchmarks(self) -> set[str]:
+        """Those that have weight."""
+        return {self.columns[name].leaf.benchmark for name in self.nominal_weights}
+
+    @cached_property
     def models(self) -> list[str]:
         counted = (self.columns[name] for name in self.nominal_weights)
         return sorted({model for column in counted for model in column.estimates})

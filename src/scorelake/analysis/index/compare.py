@@ -19,7 +19,7 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.board import Board
 from scorelake.analysis.index.columns import Column, Standing, leaf_scores
 from scorelake.analysis.rows import ModelScore
-from scorelake.analysis.wording import listing
+from scorelake.analysis.wording import amount, listing
 from scorelake.errors import QueryError
 from scorelake.stats.arrays import TIE_TOLERANCE
 from scorelake.stats.effects import NO_EFFECT, Effect
@@ -54,7 +54,22 @@ def compare_on_index(
         for name, weight in weights.items()
     ]
     total = _total(components, old_board, new_board, old)
+    total = replace(total, warnings=[*_uneven(components, new_board, old, new), *total.warnings])
     return [*judge([total], margin), *judge([each.analysis for each in components], margin)]
+
+
+def _uneven(components: list[_Component], board: Board, old: str, new: str) -> list[str]:
+    """The comparison covers the new model's components, which need not be the old model's."""
+    differing = {each.name for each in components} ^ board.weights(old).keys()
+    if old not in board.values or not differing:
+        return []
+    compared = amount(sum(each.weight * each.old.value for each in components), True)
+    own = amount(board.values[old].value, True)
+    return [
+        f"Only one of the two has {listing(sorted(differing))} in {board.label}, so they are "
+        f"compared on the components of {new}. On those, {old} has {compared}, and on all of its "
+        f"own {own}."
+    ]
 
 
 def _component(
@@ -97,7 +112,10 @@ def _old_score(evidence: Evidence, column: Column, model: str) -> ModelScore:
 
 def _total(components: list[_Component], old_board: Board, board: Board, old: str) -> Analysis:
     analyses = [each.analysis for each in components]
-    terms = combine_terms(_terms(analyses), [each.weight * each.slope for each in components])
+    factors = [each.weight * each.slope for each in components]
+    terms = combine_terms(_terms(analyses), factors)
+    other_terms = [each.under_other_policy or each.terms for each in analyses]
+    has_failures = any(each.under_other_policy for each in analyses)
     old_value = sum(each.weight * each.old.value for each in components)
     new_value = sum(each.weight * each.new.value for each in components)
     changes = [
@@ -126,6 +144,13 @@ def _total(components: list[_Component], old_board: Board, board: Board, old: st
         bridges=[bridge for each in analyses for bridge in each.bridges],
         next_step=" ".join(steps) or None,
         definition_effect=definition_effect,
+        warnings=[
+            f"In {each.name}: {warning}"
+            for each in components
+            for warning in each.analysis.warnings
+        ],
+        is_pass_or_fail=all(each.is_pass_or_fail for each in analyses),
+        under_other_policy=combine_terms(other_terms, factors) if has_failures else None,
     )
 
 
@@ -141,13 +166,14 @@ def _terms(analyses: list[Analysis]) -> list[Terms]:
 
 def _as_score(board: Board, scores: list[ModelScore], value: float) -> ModelScore:
     return replace(
-        scores[0],
+        max(scores, key=lambda score: score.n_failed or 0),
         benchmark=board.definition.name,
         benchmark_version=board.definition.version,
         revision_id="",
         metric="",
         value=value,
         run_ids=[run_id for score in scores for run_id in score.run_ids],
+        n_failed=sum(score.n_failed or 0 for score in scores),
         range_low=0.0,
         range_high=1.0,
         higher_is_better=True,

@@ -16,6 +16,8 @@ from scorelake.stats.effects import Effect, combine
 from scorelake.stats.weightings import share_of_weightings_won, smallest_flip
 
 EQUAL_WEIGHTS = "equal weights"
+NAMED_LAST = ("cross_context_memory", "noise")
+"""Memory is measured on other tasks and noise has no size, so neither ranks among the rest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,6 +219,11 @@ def _shift(part: GapPart, is_a_trailing: bool) -> float:
     return shift if is_a_trailing else -shift
 
 
+def _largest_first(cause: Cause) -> tuple[int, float]:
+    place = NAMED_LAST.index(cause.cause) if cause.cause in NAMED_LAST else -1
+    return place, -abs(cause.effect or 0.0)
+
+
 def _summary(
     case: Case, causes: list[Cause], categories: list[GapPart], is_a_trailing: bool
 ) -> str:
@@ -231,8 +238,16 @@ def _summary(
         moved = min(categories, key=lambda part: _shift(part, is_a_trailing))
         shift = amount(_shift(moved, is_a_trailing), True, signed=True)
         cost += f". It led on {case.other_label}, and {moved.name} moved the gap most, by {shift}"
-    supported = [each.cause.replace("_", " ") for each in causes if each.verdict == "supported"]
-    ending = f" Causes that the evidence supports: {listing(supported)}." if supported else ""
+    supported = [
+        each.cause.replace("_", " ")
+        for each in sorted(causes, key=_largest_first)
+        if each.verdict == "supported"
+    ]
+    ending = (
+        f" Causes that the evidence supports: {listing(supported, len(causes))}."
+        if supported
+        else ""
+    )
     return (
         f"{case.trailer} trails {case.leader} by {amount(-gap.total.value, True)} on {label}"
         f"{wins}; {heaviest} costs it most, at {cost}.{ending}"

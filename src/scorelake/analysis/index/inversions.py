@@ -6,7 +6,8 @@ So pairs are searched among the leaders of each view, and the models that the se
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from scorelake.stats.flips import flipped_pairs
 from scorelake.stats.ranks import ranks
 
 LEADERS = 200
+MISSING_COMPONENTS = "missing components"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,24 +54,43 @@ class _View:
     models: list[str]
     values: Floats
     variances: Floats
+    _shared_weights: dict[frozenset[str], dict[str, float]] = field(default_factory=dict)
 
     def is_significant(self, a: int, b: int) -> bool | None:
         variance = float(self.variances[a, b])
         gap = abs(float(self.values[a] - self.values[b]))
         return None if np.isnan(variance) else gap > Z * variance**0.5
 
-    def contributions(self, by_category: bool) -> dict[str, Floats]:
-        """Each model's share of its value from each component, with NaN where it lacks that."""
+    def parts_of_gap(self, a: int, b: int, by_category: bool) -> dict[str, float]:
+        """The gap on the components that both have, and what the others do to it."""
+        of_a, of_b = self._scores[a], self._scores[b]
+        parts: dict[str, float] = defaultdict(float)
+        for name, weight in self._weights_over(frozenset(of_a.keys() & of_b.keys())).items():
+            label = self._categories[name] if by_category else name
+            parts[label] += weight * (of_a[name] - of_b[name])
+        if of_a.keys() != of_b.keys():
+            gap = float(self.values[a] - self.values[b])
+            parts[MISSING_COMPONENTS] = gap - sum(parts.values())
+        return parts
+
+    def _weights_over(self, shared: frozenset[str]) -> dict[str, float]:
+        if shared not in self._shared_weights:
+            root = self.ranking.board.tree.root
+            self._shared_weights[shared] = root.weights(shared, always_skip=True)
+        return self._shared_weights[shared]
+
+    @cached_property
+    def _scores(self) -> list[dict[str, float]]:
+        """Each model's normalised scores, on the components that count towards its value."""
         board = self.ranking.board
-        categories = board.tree.categories()
-        shares: dict[str, Floats] = defaultdict(lambda: np.full(len(self.models), np.nan))
-        for position, model in enumerate(self.models):
-            estimates = board.estimates(model)
-            for name, weight in board.weights(model).items():
-                column = shares[categories[name] if by_category else name]
-                so_far = 0.0 if np.isnan(column[position]) else column[position]
-                column[position] = so_far + weight * estimates[name].value
-        return dict(shares)
+        return [
+            {name: board.columns[name].estimates[model].value for name in board.weights(model)}
+            for model in self.models
+        ]
+
+    @cached_property
+    def _categories(self) -> dict[str, str]:
+        return self.ranking.board.tree.categories()
 
 
 def majority_inversions(evidence: Evidence, ranking: Ranking) -> Iterator[Inversion]:
@@ -84,11 +105,8 @@ def majority_inversions(evidence: Evidence, ranking: Ranking) -> Iterator[Invers
         n_won, n_surely_won, n_compared = _count_wins(evidence, view, by_category)
         found = trails & (2 * n_won > n_compared)
         trails &= ~found
-        shares = view.contributions(by_category)
         for a, b in np.argwhere(found).tolist():
-            cause, effect = _most_against(
-                {name: each[a] - each[b] for name, each in shares.items()}
-            )
+            cause, effect = _most_against(view.parts_of_gap(a, b, by_category))
             is_trailing = view.is_significant(a, b)
             is_winning = bool(2 * n_surely_won[a, b] > n_compared[a, b])
             yield Inversion(
@@ -116,15 +134,9 @@ def flips_between(evidence: Evidence, other: Ranking, ranking: Ranking) -> Itera
         return
     before, after = _view(evidence, other, models), _view(evidence, ranking, models)
     is_additive = not (other.latent_scale or ranking.latent_scale)
-    was, now = (view.contributions(True) if is_additive else {} for view in (before, after))
-    absent = np.zeros(len(models))
-    moves = {
-        name: np.nan_to_num(now.get(name, absent)) - np.nan_to_num(was.get(name, absent))
-        for name in was | now
-    }
     definition, places = ranking.board.definition, _places(ranking)
     for a, b in flipped_pairs(before.values, after.values).tolist():
-        cause, effect = _most_against({name: each[a] - each[b] for name, each in moves.items()})
+        cause, effect = _most_against(_moves(before, after, a, b) if is_additive else {})
         tests = (before.is_significant(a, b), after.is_significant(a, b))
         yield Inversion(
             kind="version" if other.board.definition.name == definition.name else "index",
@@ -145,6 +157,11 @@ def flips_between(evidence: Evidence, other: Ranking, ranking: Ranking) -> Itera
             largest_cause=cause,
             largest_cause_effect=effect,
         )
+
+
+def _moves(before: _View, after: _View, a: int, b: int) -> dict[str, float]:
+    was, now = (view.parts_of_gap(a, b, by_category=True) for view in (before, after))
+    return {name: now.get(name, 0.0) - was.get(name, 0.0) for name in was | now}
 
 
 def _searched(evidence: Evidence, rankings: Sequence[Ranking]) -> list[str]:
@@ -198,6 +215,5 @@ def _count_wins(
 
 
 def _most_against(effects: dict[str, float]) -> tuple[str | None, float | None]:
-    known = {name: float(effect) for name, effect in effects.items() if not np.isnan(effect)}
-    name = min(known, key=known.__getitem__, default=None)
-    return name, known[name] if name else None
+    name = min(effects, key=effects.__getitem__, default=None)
+    return name, effects[name] if name else None

@@ -34,6 +34,11 @@ def about_leader(label: str, ranked: Sequence[IndexScore], is_fraction: bool) ->
         return f"{opening}. Some sub-scores have no standard error, so there are no intervals."
     if rivals:
         return f"{opening}, but {listing(rivals, 4)} could be first too."
+    partial = [score.model for score in ranked[:2] if score.n_partial_runs]
+    if partial:
+        return f"{opening}, but that rests on a partial run of {listing(partial)}."
+    if first.missing_components != ranked[1].missing_components and is_fraction:
+        return f"{opening}, but on other components than {ranked[1].model}, which comes next."
     return f"{opening}, beyond noise." if first.rank_high == 1 else f"{opening}."
 
 

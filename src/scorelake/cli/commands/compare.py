@@ -44,6 +44,8 @@ def command(old: str, new: str, output: str, **options: Any) -> None:
     elif output == "markdown":
         headline = summarise_all(rows[:1] if is_index else rows)
         notes = [f"{row.benchmark}: {row.next_step}" for row in rows if row.next_step]
+        warned = rows[:1] if is_index else rows
+        notes += [f"{row.benchmark}: {warning}" for row in warned for warning in row.warnings]
         click.echo(markdown_report(headline, OVERVIEW, list(map(overview_cells, rows)), notes))
     else:
         print_records(output, "comparisons", rows)

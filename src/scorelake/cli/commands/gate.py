@@ -14,12 +14,12 @@ from scorelake.cli.options import (
     project_option,
 )
 from scorelake.cli.rows import print_rows
-from scorelake.cli.terminal import interval, say, shown, table
+from scorelake.cli.terminal import UNKNOWN, interval, say, shown, table
 from scorelake.schemas import contract
 
 EXIT_CODES = {"pass": 0, "fail": CONDITION_FAILED, "cannot_tell": CANNOT_TELL}
 HEADERS = ("benchmark", "baseline", "new", "like for like", "95% interval", "outcome")
-OWN_COLUMNS = ("outcome", "change", "low", "high", "max_drop", "reason", "next_step")
+OWN_COLUMNS = ("benchmark", "outcome", "change", "low", "high", "max_drop", "reason", "next_step")
 
 
 @click.command("gate")
@@ -48,44 +48,34 @@ def command(new: str, output: str, **options: Any) -> None:
         say(decision.summary)
         say()
         table(HEADERS, rows, indent="  ")
-        for note in _notes(decision):
+        for note in decision.notes:
             say(note, first="  - ")
     elif output == "markdown":
-        click.echo(markdown_report(decision.summary, HEADERS, rows, _notes(decision)))
+        click.echo(markdown_report(decision.summary, HEADERS, rows, decision.notes))
     else:
         _print_checks(output, decision)
     sys.exit(EXIT_CODES[decision.outcome])
 
 
 def _cells(check: GateCheck) -> list[str]:
-    row = check.comparison
+    row, outcome = check.comparison, check.outcome.replace("_", " ")
+    if row is None:
+        return [check.benchmark, *[UNKNOWN] * 4, outcome]
     return [
         check.benchmark,
         shown(row.old_value, row.is_fraction),
         shown(row.new_value, row.is_fraction),
         shown(check.change, row.is_fraction, signed=True),
         interval(check.low, check.high, row.is_fraction, signed=True),
-        check.outcome.replace("_", " "),
+        outcome,
     ]
-
-
-def _notes(decision: Gate) -> list[str]:
-    notes = []
-    for check in decision.checks:
-        row = check.comparison
-        if check.outcome != "pass":
-            notes.append(f"{check.benchmark}: {check.reason}. {check.next_step or ''}".strip())
-        if row.what_changed in ("benchmark", "both"):
-            notes.append(row.summary)
-        notes += [caveat for caveat in row.caveats if caveat.startswith("The failure policy")]
-    return notes
 
 
 def _print_checks(output: str, decision: Gate) -> None:
     compared = [name for name in contract("comparisons").columns if name not in OWN_COLUMNS]
     rows = (
         [getattr(check, name) for name in OWN_COLUMNS]
-        + [getattr(check.comparison, name) for name in compared]
+        + [getattr(check.comparison, name) if check.comparison else None for name in compared]
         for check in decision.checks
     )
     print_rows(output, [*OWN_COLUMNS, *compared], rows)

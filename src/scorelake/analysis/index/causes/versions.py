@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from scorelake.analysis.compare.conditions import compare_conditions
+from scorelake.analysis.differences import aligned_parts
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.causes.case import Case, Probe
 from scorelake.analysis.index.columns import Column, leaf_scores
 from scorelake.analysis.index.gaps import leaf_difference
-from scorelake.analysis.rows import Revision
+from scorelake.analysis.rows import ModelScore, Revision
 from scorelake.analysis.wording import listing
 from scorelake.stats.effects import NO_EFFECT, combine
 
@@ -20,6 +23,8 @@ def version_drift(case: Case) -> Probe:
         leader, trailer = column.scores[case.leader], column.scores[case.trailer]
         if compare_conditions(case.evidence, leader, trailer).changes:
             unknown.append(f"{name} under one set-up")
+        if not _cover_the_same_items(case.evidence, leader, trailer):
+            unknown.append(f"the same items of {name}")
         earlier = _earlier_revision(case, name)
         if earlier is None:
             revision = column.leaf.revision
@@ -44,9 +49,19 @@ def version_drift(case: Case) -> Probe:
             next_step=next_step or f"See what changed with `scorelake drift {revised[0]}`.",
         )
     if unknown:
-        return Probe(evidence="The runs or versions to compare are missing.", next_step=next_step)
+        return Probe(
+            evidence="Runs that are alike in version, items and set-up are missing.",
+            next_step=next_step,
+        )
     evidence = "No component was revised, and both models ran under the same conditions."
     return Probe(effect=NO_EFFECT, evidence=evidence, next_step=None)
+
+
+def _cover_the_same_items(evidence: Evidence, one: ModelScore, other: ModelScore) -> bool:
+    parts = aligned_parts(evidence, one, other)
+    if not parts:
+        return not (one.is_partial or other.is_partial)
+    return all(np.array_equal(a.items.item, b.items.item) for a, b in parts)
 
 
 def _earlier_revision(case: Case, name: str) -> Revision | None:

@@ -1,0 +1,50 @@
+"""What failed attempts, and the policy that scores them, have to do with a difference."""
+
+from scorelake.analysis.compare.results import Analysis
+from scorelake.analysis.wording import count, listing
+from scorelake.stats.distributions import ALPHA
+from scorelake.stats.effects import Effect
+
+RUN_AGAIN = "Run the failed attempts again, so that the failure policy plays no part."
+
+
+def describe_failures(analysis: Analysis) -> str | None:
+    sides = {"old": analysis.old, "new": analysis.new}
+    failed = [
+        f"{count(score.n_failed, 'attempt')} of the {side} run"
+        for side, score in sides.items()
+        if score.n_failed
+    ]
+    if not failed:
+        return None
+    if analysis.under_other_policy is None:
+        return f"{listing(failed)} failed"
+    policy = "counts failures as the minimum" if are_counted(analysis) else "leaves failures out"
+    return f"{listing(failed)} failed, and the failure policy {policy}"
+
+
+def are_counted(analysis: Analysis) -> bool:
+    return analysis.new.failure_value is not None
+
+
+def other_policy(analysis: Analysis) -> str:
+    return "left out" if are_counted(analysis) else "counted as the minimum"
+
+
+def account_for_the_change(analysis: Analysis) -> bool:
+    """Whether the change on the common items is within noise once the failures are left out."""
+    other = analysis.under_other_policy
+    if other is None or not are_counted(analysis):
+        return False
+    return _is_beyond_noise(analysis.terms.common) and not _is_beyond_noise(other.common)
+
+
+def bear_on_the_change(analysis: Analysis) -> bool:
+    """Whether there are failures, and a change beyond noise under one policy or the other."""
+    other = analysis.under_other_policy
+    changes = [analysis.terms.common, other.common if other else None]
+    return describe_failures(analysis) is not None and any(map(_is_beyond_noise, changes))
+
+
+def _is_beyond_noise(effect: Effect | None) -> bool:
+    return effect is not None and effect.p_value is not None and effect.p_value < ALPHA
