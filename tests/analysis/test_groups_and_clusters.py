@@ -61,3 +61,8 @@ def test_clusters_decide_whether_twelve_wins_are_evidence_and_a_setting_override
 def test_a_cluster_field_that_no_item_has_is_a_finding(project):
     (finding,) = project.findings("unused_setting")
     assert finding["message"].startswith("No item of by_nothing has the cluster field 'absent_key'")
+
+
+def test_the_gate_takes_a_groups_members_as_judged(project):
+    said = project.says("gate", "b", "--baseline", "a", "--max-drop", 99)
+    assert "b has no run there to compare: by_page." in said
