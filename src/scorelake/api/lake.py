@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from scorelake.errors import QueryError, suggest
 from scorelake.lake.cells import distinct
 from scorelake.lake.history import AsOf, find_snapshot
-from scorelake.lake.project import Project
+from scorelake.lake.project import REPORT_FILE, Project
 from scorelake.lake.tables import Tables, public_tables
 from scorelake.lake.user_sql import cleared_for
 from scorelake.schemas import Finding
@@ -178,3 +178,18 @@ class Lake:
             raise QueryError("is not a file.", os.fspath(file), "Check the path.")
         rules = load_yaml(path, DecisionRules, os.fspath(file))
         return select(self.evidence, rules, os.fspath(file))
+
+    def report(
+        self,
+        output: str | os.PathLike[str] = REPORT_FILE,
+        *,
+        index: str | None = None,
+        title: str | None = None,
+    ) -> Path:
+        """Writes one self-contained HTML file. It shows `index`, or else the newest of each."""
+        from scorelake.report.material import Material
+        from scorelake.report.page import write_report
+
+        material = Material(self.project, self.snapshot, self.evidence)
+        write_report(material, Path(output), index, title)
+        return Path(output)

@@ -15,6 +15,7 @@ DEFAULT_SOURCE = "logs"
 INDEX_FOLDER = "indices"
 LAKE_FOLDER = "lake"
 METRICS_FILE = "metrics.json"
+REPORT_FILE = "report.html"
 S3 = "s3://"
 
 

@@ -10,6 +10,7 @@ from scorelake.analysis.differences import model_changes, score_difference
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ModelScore
+from scorelake.lake.tables import Tables
 from scorelake.stats.distributions import ALPHA
 from scorelake.stats.effects import Effect, holm, scaled
 
@@ -88,6 +89,20 @@ def fair_difference(evidence: Evidence, old: ModelScore, new: ModelScore) -> Eff
     return effect
 
 
+def load_spending(tables: Tables, scores: Iterable[ModelScore]) -> dict[str, Spending]:
+    run_ids = [run_id for score in scores for run_id in score.run_ids]
+    spent = tables.fetch(Spending, f"({query('diagnosis/spending')})", run_ids=run_ids)
+    return {each.run_id: each for each in spent}
+
+
+def per_attempt(score: ModelScore, spending: Mapping[str, Spending], resource: str) -> float | None:
+    runs = [spending[run_id] for run_id in score.run_ids if run_id in spending]
+    totals = [getattr(run, resource) for run in runs]
+    if not runs or None in totals:
+        return None
+    return float(sum(totals)) / sum(run.n_attempts for run in runs)
+
+
 def find_track_gaps(evidence: Evidence) -> Iterator[TrackGap]:
     tables = evidence.tables
     revisions: dict[str, dict[str, list[ModelScore]]] = defaultdict(lambda: defaultdict(list))
@@ -99,9 +114,7 @@ def find_track_gaps(evidence: Evidence) -> Iterator[TrackGap]:
         return
     sides = [s for pairs, _ in contests for pair in pairs for s in (pair.fixed, pair.adaptive)]
     evidence.load_parts([*sides, *(each for _, rivals in contests for each in rivals[:2])])
-    run_ids = [run_id for score in sides for run_id in score.run_ids]
-    spent = tables.fetch(Spending, f"({query('diagnosis/spending')})", run_ids=run_ids)
-    spending = {each.run_id: each for each in spent}
+    spending = load_spending(tables, sides)
     for pairs, rivals in contests:
         gaps = [fair_difference(evidence, pair.fixed, pair.adaptive) for pair in pairs]
         adjusted = holm([gap.p_value for gap in gaps])
@@ -144,13 +157,6 @@ def _row(
     )
     margin = evidence.tables.settings.margin / 100 * (fixed.scale.width if fixed.scale else 0)
 
-    def per_attempt(score: ModelScore, resource: str) -> float | None:
-        runs = [spending[run_id] for run_id in score.run_ids if run_id in spending]
-        totals = [getattr(run, resource) for run in runs]
-        if not runs or None in totals:
-            return None
-        return float(sum(totals)) / sum(run.n_attempts for run in runs)
-
     return TrackGap(
         model=fixed.model,
         benchmark=fixed.benchmark,
@@ -168,12 +174,12 @@ def _row(
         best_rival=rival.model if rival else None,
         gap_to_rival=to_rival.value if to_rival else None,
         verdict=_verdict(scaled(gap, sign), adjusted_p, is_weak, margin),
-        fixed_cost_usd=per_attempt(fixed, "cost_usd"),
-        adaptive_cost_usd=per_attempt(adaptive, "cost_usd"),
-        fixed_tokens=per_attempt(fixed, "tokens"),
-        adaptive_tokens=per_attempt(adaptive, "tokens"),
-        fixed_seconds=per_attempt(fixed, "seconds"),
-        adaptive_seconds=per_attempt(adaptive, "seconds"),
+        fixed_cost_usd=per_attempt(fixed, spending, "cost_usd"),
+        adaptive_cost_usd=per_attempt(adaptive, spending, "cost_usd"),
+        fixed_tokens=per_attempt(fixed, spending, "tokens"),
+        adaptive_tokens=per_attempt(adaptive, spending, "tokens"),
+        fixed_seconds=per_attempt(fixed, spending, "seconds"),
+        adaptive_seconds=per_attempt(adaptive, spending, "seconds"),
         fixed_setup_id=fixed.setup_id,
         adaptive_setup_id=adaptive.setup_id,
     )

@@ -29,6 +29,22 @@ class DriftAudit:
         ]
 
     @property
+    def revised_benchmarks(self) -> list[str]:
+        """Those with undeclared drift first, and then those whose scores moved most."""
+        steps = sorted(
+            self.main_steps,
+            key=lambda step: (
+                step.is_declared is not False,
+                not step.is_fraction,
+                -abs(step.mean_shift or 0.0),
+            ),
+        )
+        return list(dict.fromkeys(step.benchmark for step in steps))
+
+    def steps_of(self, benchmark: str) -> list[Step]:
+        return [step for step in self.steps if step.benchmark == benchmark]
+
+    @property
     def has_undeclared_drift(self) -> bool:
         is_step_silent = any(step.is_declared is False for step in self.steps)
         return is_step_silent or any(alert.is_undeclared for alert in self.alerts)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.columns import Column, Pool, build_column
-from scorelake.analysis.index.tree import Leaf, Tree, resolve_tree
+from scorelake.analysis.index.tree import Leaf, Node, Tree, resolve_tree
 from scorelake.analysis.versions import version_key, version_order
 from scorelake.errors import QueryError, suggest
 from scorelake.lake.index_files import Component, IndexDefinition, IndexFile
@@ -63,6 +63,12 @@ class Board:
     def values(self) -> dict[str, Estimate]:
         """The weighted mean of each model that has one."""
         return {model: self._value(model) for model in self.models if self.weights(model)}
+
+    def value_of(self, part: Node, model: str) -> float | None:
+        """On one group or component, under that part's own rule on missing scores."""
+        estimates = self.estimates(model)
+        shares = part.weights(estimates)
+        return sum(s * estimates[name].value for name, s in shares.items()) if shares else None
 
     def reweighted(self, weights: Mapping[str, float]) -> "Board":
         return Board(self.source, self.tree.reweighted(weights, self.label), self.columns)

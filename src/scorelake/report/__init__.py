@@ -1,0 +1,1 @@
+"""One HTML file that tells a snapshot to someone who will not run SQL. It holds no formula."""

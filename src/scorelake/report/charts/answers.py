@@ -1,0 +1,61 @@
+"""The charts that `compare`, `explain` and `drift` save. Each carries its answer as its title."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+from scorelake.analysis.compare.results import Comparison
+from scorelake.analysis.compare.sentences import summarise_all
+from scorelake.analysis.drift.audit import DriftAudit
+from scorelake.analysis.drift.sentences import about_drift
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.explain import Explanation
+from scorelake.analysis.wording import listing
+from scorelake.errors import QueryError
+from scorelake.report.charts.changes import comparison_waterfall, gap_waterfall, model_effects
+from scorelake.report.charts.drawing import Chart, lines_of
+from scorelake.report.charts.history import benchmark_history
+
+TITLE_LETTERS, SUBTITLE_LETTERS = 50, 68
+MOST_HISTORIES = 12
+
+
+def comparison_chart(rows: Sequence[Comparison]) -> Chart:
+    """A waterfall for one comparison, and the model's effect on each benchmark for several."""
+    first = rows[0]
+    if len(rows) > 1:
+        chart = model_effects(rows)
+    elif first.delta is None:
+        raise QueryError(f"There is no change to draw. {first.summary}")
+    else:
+        chart = comparison_waterfall(first)
+    return _titled(chart, f"From {first.old_model} to {first.new_model}", summarise_all(rows))
+
+
+def explanation_chart(found: Explanation) -> Chart:
+    return _titled(gap_waterfall(found), f"{found.model_a} minus {found.model_b}", found.summary)
+
+
+def drift_chart(evidence: Evidence, audit: DriftAudit) -> Chart:
+    names = [audit.benchmark] if audit.benchmark else audit.revised_benchmarks
+    if not names:
+        fix = "Name a benchmark to draw its scores."
+        raise QueryError("No benchmark has a second revision, so there is no chart.", fix=fix)
+    panels = []
+    for name in names[:MOST_HISTORIES]:
+        history = benchmark_history(evidence, name, audit.steps_of(name))
+        panels.append(_titled(history.chart, name, " ".join(history.left_out)))
+    summary = about_drift(audit)
+    if names[MOST_HISTORIES:]:
+        summary += f" Not drawn: {listing(names[MOST_HISTORIES:])}."
+    grid = alt.ConcatChart(concat=panels, columns=2, spacing=36)
+    separate = grid.resolve_scale(color="independent", shape="independent")
+    return _titled(separate, "Scores on each revision", summary)
+
+
+def _titled(chart: Chart, title: str, subtitle: str) -> Chart:
+    lines = lines_of(subtitle, SUBTITLE_LETTERS)
+    heading = alt.TitleParams(
+        lines_of(title, TITLE_LETTERS), subtitle=lines or alt.Undefined, frame="bounds"
+    )
+    return chart.properties(title=heading)

@@ -1,0 +1,154 @@
+"""Charts of a difference: what it is made of, and whether it is beyond noise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import altair as alt
+
+from scorelake.analysis.compare.results import Comparison
+from scorelake.analysis.diagnosis.tracks import TrackGap
+from scorelake.analysis.index.explain import Explanation
+from scorelake.analysis.wording import count, number
+from scorelake.report.charts.drawing import Chart, in_units
+from scorelake.report.charts.rows import Row, dots, dumbbells, waterfall
+from scorelake.report.palette import colour
+from scorelake.stats.arrays import TIE_TOLERANCE
+
+MOST_COMPONENTS = 10
+VERDICT_COLOURS = {"better": "blue", "worse": "red"}
+VERDICT_WORDS = {"inconclusive": "unclear", "not_comparable": "cannot tell"}
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+def parts_of(row: Comparison) -> list[Part]:
+    """They add up to the change. What the runs cannot attribute is a part of its own."""
+    if row.delta is None:
+        return []
+    items = (
+        ("removed", row.n_removed, row.removed_effect, row.removed_low, row.removed_high),
+        ("added", row.n_added, row.added_effect, row.added_low, row.added_high),
+        ("edited", row.n_edited, row.edited_effect, row.edited_low, row.edited_high),
+    )
+    parts = [
+        Part(f"{count(n_items, 'item')} {change}", effect, low, high)
+        for change, n_items, effect, low, high in items
+        if n_items and effect is not None
+    ]
+    if row.definition_effect is not None:
+        parts.insert(0, Part("The index's definition", row.definition_effect))
+    assumed = " (assumed)" if row.method == "assumed_transfer" else ""
+    if row.setup_effect:
+        label = "Benchmark and set-up" if row.common_effect is None else "Set-up, prompt and scorer"
+        parts.append(Part(label + assumed, row.setup_effect, row.setup_low, row.setup_high))
+    if row.model_effect is not None:
+        label = _model_label(row) + assumed
+        parts.append(Part(label, row.model_effect, row.model_low, row.model_high))
+    rest = row.delta - sum(part.value for part in parts)
+    return [*parts, Part("Cannot be told apart", rest)] if abs(rest) > TIE_TOLERANCE else parts
+
+
+def has_several_parts(row: Comparison) -> bool:
+    return sum(abs(part.value) > TIE_TOLERANCE for part in parts_of(row)) > 1
+
+
+def comparison_waterfall(row: Comparison) -> Chart:
+    total = Part("Total change", row.delta or 0.0, row.delta_low, row.delta_high)
+    title = "Change, in points" if row.is_fraction else "Change"
+    return waterfall(_steps(parts_of(row), total, row.is_fraction), title)
+
+
+def gap_waterfall(found: Explanation) -> Chart:
+    """By component, or by category where the components are many. The gains come first."""
+    shares = found.components if len(found.components) <= MOST_COMPONENTS else found.categories
+    parts = [
+        Part(each.name, each.contribution, each.low, each.high) for each in shares if each.weight
+    ]
+    parts.sort(key=lambda part: -abs(part.value))
+    shown, rest = parts[:MOST_COMPONENTS], parts[MOST_COMPONENTS:]
+    if rest:
+        shown.append(Part(count(len(rest), "other"), sum(part.value for part in rest)))
+    shown.sort(key=lambda part: -part.value)
+    total = Part("Total gap", found.gap, found.gap_low, found.gap_high)
+    return waterfall(_steps(shown, total, is_fraction=True), "Points of the index")
+
+
+def model_effects(rows: Sequence[Comparison]) -> Chart:
+    """Scores in their own units share no axis, so each of those has a panel."""
+    fractions = [row for row in rows if row.is_fraction]
+    fractions.sort(key=lambda row: (row.model_effect is None, -(row.model_effect or 0.0)))
+    panels = [
+        dots([_effect(row)], "Due to the model, in its own units")
+        for row in rows
+        if not row.is_fraction
+    ]
+    if fractions:
+        panels.insert(0, dots(list(map(_effect, fractions)), "Due to the model, in points"))
+    return alt.VConcatChart(vconcat=panels)
+
+
+def track_dumbbells(gaps: Sequence[TrackGap]) -> Chart:
+    """Of one benchmark."""
+    rows = [
+        Row(
+            label=gap.model,
+            figure=number(gap.gap, gap.is_fraction, signed=True),
+            start=in_units(gap.fixed_value, gap.is_fraction),
+            end=in_units(gap.adaptive_value, gap.is_fraction),
+            colour=colour("blue" if gap.verdict in ("harness_limited", "both") else "grey"),
+        )
+        for gap in gaps
+    ]
+    return dumbbells(rows, "Score: ○ fixed, ● adaptive")
+
+
+def _model_label(row: Comparison) -> str:
+    if row.method == "unexplained":
+        return "Unexplained"
+    return "The model" if row.what_changed in ("model", "both") else "The same model, run again"
+
+
+def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
+    def step(part: Part, start: float, hue: str) -> Row:
+        def reached(value: float | None) -> float | None:
+            return None if value is None else in_units(start + value, is_fraction)
+
+        return Row(
+            label=part.label,
+            figure=number(part.value, is_fraction, signed=True),
+            start=reached(0.0),
+            end=reached(part.value),
+            low=reached(part.low),
+            high=reached(part.high),
+            colour=colour(hue),
+        )
+
+    rows, so_far = [], 0.0
+    for part in parts:
+        rows.append(step(part, so_far, "blue" if part.value > 0 else "red"))
+        so_far += part.value
+    return [*rows, step(total, 0.0, "grey")]
+
+
+def _effect(row: Comparison) -> Row:
+    """An effect that rests on an assumption gets no verdict, and so no dot."""
+    effect = None if row.verdict == "not_comparable" else row.model_effect
+
+    def scaled(value: float | None) -> float | None:
+        return None if value is None or effect is None else in_units(value, row.is_fraction)
+
+    return Row(
+        label=row.benchmark,
+        figure="?" if effect is None else number(effect, row.is_fraction, signed=True),
+        remark=VERDICT_WORDS.get(row.verdict, row.verdict),
+        end=scaled(effect),
+        low=scaled(row.model_low),
+        high=scaled(row.model_high),
+        colour=colour(VERDICT_COLOURS.get(row.verdict, "grey")),
+    )

@@ -1,0 +1,121 @@
+"""What all charts share: their look, their labels, and the way to SVG and PNG."""
+
+import json
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import altair as alt
+import vl_convert
+
+from scorelake.analysis.wording import plain
+from scorelake.errors import ScorelakeError
+from scorelake.lake.staging import write_whole
+from scorelake.report.palette import colour, in_light_colours
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.ConcatChart
+
+WIDTH = 380
+FONT_SIZE = 12.5
+PNG_SCALE = 2
+SERIES_COLOURS = ("blue", "amber", "green", "pink", "ink", "sky")
+SERIES_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
+MOST_SERIES = len(SERIES_COLOURS)
+LETTERS_ACROSS = 44
+LONGEST_VERSION = 14
+LONGEST_LEGEND_NAME = 46
+LONGEST_NAME_IN_THREE_COLUMNS = 14
+
+QUIET_TEXT = {
+    "labelColor": colour("muted"),
+    "labelFontSize": FONT_SIZE - 1,
+    "titleColor": colour("muted"),
+    "titleFontSize": FONT_SIZE - 1,
+    "titleFontWeight": "normal",
+}
+LOOK: dict[str, Any] = {
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "aria": False,
+    "view": {"stroke": None},
+    "text": {"color": colour("ink"), "fontSize": FONT_SIZE},
+    "axis": {**QUIET_TEXT, "domain": False, "ticks": False, "labelPadding": 6},
+    "axisQuantitative": {"gridColor": colour("line"), "tickCount": 4},
+    "legend": {**QUIET_TEXT, "labelColor": colour("ink"), "labelLimit": 0, "orient": "bottom"},
+    "title": {
+        "anchor": "start",
+        "color": colour("ink"),
+        "fontSize": FONT_SIZE + 1,
+        "offset": 12,
+        "subtitleColor": colour("muted"),
+        "subtitleFontSize": FONT_SIZE - 1,
+    },
+}
+
+
+def chart_of(marks: Iterable["DataclassInstance"]) -> alt.Chart:
+    return alt.Chart({"values": [asdict(mark) for mark in marks]})
+
+
+def in_units(value: float, is_fraction: bool) -> float:
+    return 100 * value if is_fraction else value
+
+
+def clipped(name: str, most: int) -> str:
+    """Long names of models tend to differ at their ends, so the middle goes."""
+    text = plain(name)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def lines_of(text: str, width: int) -> list[str]:
+    return textwrap.wrap(plain(text), width)
+
+
+def series_names(models: Sequence[str]) -> dict[str, str]:
+    """What a legend calls each model. Where clipping makes two alike, all keep their full names."""
+    names = {model: clipped(model, LONGEST_LEGEND_NAME) for model in models}
+    return names if len({*names.values()}) == len(names) else {each: plain(each) for each in models}
+
+
+def by_series(names: Sequence[str]) -> tuple[alt.Color, alt.Shape]:
+    """For marks that have a `series`. Their shape repeats what their colour says."""
+    is_short = all(len(name) <= LONGEST_NAME_IN_THREE_COLUMNS for name in names)
+    legend = alt.Legend(title=None, columns=3 if is_short else 1, symbolOpacity=1)
+    colours = alt.Scale(domain=names, range=[colour(name) for name in SERIES_COLOURS])
+    shapes = alt.Scale(domain=names, range=list(SERIES_SHAPES))
+    return (
+        alt.Color("series:N", scale=colours, legend=legend),
+        alt.Shape("series:N", scale=shapes, legend=legend),
+    )
+
+
+def version_axis(versions: Sequence[str]) -> alt.Axis:
+    """Names the places 0, 1, 2 and so on."""
+    names = [clipped(version, LONGEST_VERSION) for version in versions]
+    is_crowded = len(names) * max(map(len, names)) > LETTERS_ACROSS
+    return alt.Axis(
+        title="Version",
+        values=list(range(len(names))),
+        labelExpr=f"{json.dumps(names, ensure_ascii=False)}[datum.value]",
+        labelAngle=-40 if is_crowded else 0,
+        labelOverlap=False,
+        labelFlush=False,
+        grid=False,
+    )
+
+
+def to_svg(chart: Chart, background: str = "transparent", padding: int = 2) -> str:
+    spec = chart.to_dict(validate=False) | {"background": background, "padding": padding}
+    return vl_convert.vegalite_to_svg(spec | {"config": LOOK}, allowed_base_urls=[])
+
+
+def save_chart(chart: Chart, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in (".svg", ".png"):
+        raise ScorelakeError("is no name for a chart.", str(path), "End it in .svg or .png.")
+    svg = in_light_colours(to_svg(chart, colour("paper"), padding=16))
+    write_whole(path, svg.encode() if suffix == ".svg" else vl_convert.svg_to_png(svg, PNG_SCALE))

@@ -1,0 +1,163 @@
+"""A benchmark's scores on each of its revisions. No line crosses from one to the next."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import altair as alt
+
+from scorelake.analysis.diagnosis.standing import direction
+from scorelake.analysis.drift.steps import Step
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.rows import ModelScore, Revision
+from scorelake.report.charts.drawing import (
+    MOST_SERIES,
+    Chart,
+    by_series,
+    chart_of,
+    clipped,
+    in_units,
+    series_names,
+    version_axis,
+)
+from scorelake.report.palette import colour
+
+PLOT_WIDTH, PLOT_HEIGHT = 330, 170
+MOST_REVISIONS = 12
+HALF_LEVEL = 0.42
+
+Scores = Mapping[str, ModelScore]
+
+
+@dataclass(frozen=True)
+class _Level:
+    series: str
+    left: float
+    right: float
+    at: float
+    score: float
+
+
+@dataclass(frozen=True)
+class _Range:
+    left: float
+    right: float
+    score: float
+    highest: float
+
+
+@dataclass(frozen=True)
+class _Break:
+    at: float
+
+
+@dataclass(frozen=True)
+class History:
+    chart: Chart
+    left_out: list[str]
+    """What the chart does not show, in sentences."""
+
+
+def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step]) -> History:
+    """Of the log format that changed last, since two formats are no steps of one history."""
+    known = evidence.histories[benchmark]
+    last = evidence.revisions[steps[-1].new_revision_id] if steps else known[-1]
+    revisions = [each for each in known if each.implementation == last.implementation]
+    revisions = revisions[-MOST_REVISIONS:]
+    counted = [_counted(evidence, revision) for revision in revisions]
+    newest = next((score for each in reversed(counted) for score in each.values()), None)
+    scale = newest.scale if newest else None
+    scores = [{m: s for m, s in each.items() if s.scale == scale} for each in counted]
+    models = _followed(scores)
+    names = series_names(models[:MOST_SERIES])
+
+    left_out = []
+    if len(models) > len(names):
+        left_out.append(
+            f"The lines follow {len(names)} of {len(models):,} models: those on the most "
+            "revisions. Grey spans them all."
+        )
+    if len(known) > len(revisions):
+        left_out.append(f"Shown are {len(revisions)} of its {len(known):,} revisions.")
+    if scores != counted:
+        left_out.append("Scores on another scale than the newest are left out.")
+
+    y = alt.Y("score:Q", scale=alt.Scale(zero=False, padding=10), title=_axis_title(newest))
+    axis = version_axis([each.benchmark_version or "no version" for each in revisions])
+    x_scale = alt.Scale(domain=[-0.5, len(revisions) - 0.5], nice=False, zero=False)
+    left, at = (alt.X(field, scale=x_scale, axis=axis) for field in ("left:Q", "at:Q"))
+    colours, shapes = by_series(list(names.values()))
+    levels = chart_of(_levels(scores, names)).encode(y=y, color=colours)
+    ranges = chart_of(_ranges(scores) if len(models) > len(names) else [])
+    layers = [
+        ranges.mark_rect(color=colour("grey"), opacity=0.16).encode(
+            left, y, x2="right:Q", y2="highest:Q"
+        ),
+        *(layer.encode(at) for layer in _breaks(revisions, steps)),
+        levels.mark_rule(strokeWidth=2).encode(left, x2="right:Q"),
+        levels.mark_point(filled=True, opacity=1, size=60).encode(at, shapes),
+    ]
+    return History(alt.LayerChart(layer=layers, width=PLOT_WIDTH, height=PLOT_HEIGHT), left_out)
+
+
+def _counted(evidence: Evidence, revision: Revision) -> Scores:
+    """A subset of the items may be easier than the whole, so partial runs are no history."""
+    chosen = (scores[0] for scores in evidence.headlines(revision).values())
+    return {score.model: score for score in chosen if not score.is_partial}
+
+
+def _followed(scores: Sequence[Scores]) -> list[str]:
+    """Those on the most revisions first, and among them the best."""
+    n_revisions = Counter(model for each in scores for model in each)
+    latest = {model: score for each in scores for model, score in each.items()}
+    merit = {model: direction(score) * score.value for model, score in latest.items()}
+    return sorted(latest, key=lambda model: (-n_revisions[model], -merit[model], model))
+
+
+def _levels(scores: Sequence[Scores], names: Mapping[str, str]) -> list[_Level]:
+    """Each model's marker has its own place along the line, so that equal scores hide none."""
+    return [
+        _Level(
+            series=name,
+            left=place - HALF_LEVEL,
+            right=place + HALF_LEVEL,
+            at=place + 2 * HALF_LEVEL * ((lane + 0.5) / len(names) - 0.5),
+            score=in_units(found[model].value, found[model].is_fraction),
+        )
+        for place, found in enumerate(scores)
+        for lane, (model, name) in enumerate(names.items())
+        if model in found
+    ]
+
+
+def _ranges(scores: Sequence[Scores]) -> list[_Range]:
+    values = [[in_units(s.value, s.is_fraction) for s in each.values()] for each in scores]
+    return [
+        _Range(place - HALF_LEVEL, place + HALF_LEVEL, min(found), max(found))
+        for place, found in enumerate(values)
+        if found
+    ]
+
+
+def _breaks(revisions: Sequence[Revision], steps: Sequence[Step]) -> list[alt.Chart]:
+    silent = {step.new_revision_id for step in steps if step.is_declared is False}
+    is_silent = {
+        _Break(place + 0.5): revision.revision_id in silent
+        for place, revision in enumerate(revisions[1:])
+    }
+    declared = chart_of(each for each in is_silent if not is_silent[each])
+    undeclared = chart_of(each for each in is_silent if is_silent[each])
+    word = "undeclared change" if len(revisions) <= 3 else "!"
+    flags = undeclared.mark_text(color=colour("red"), fontWeight="bold", baseline="bottom")
+    return [
+        declared.mark_rule(color=colour("grey"), strokeDash=[3, 3]),
+        undeclared.mark_rule(color=colour("red"), strokeWidth=2.5),
+        flags.encode(y=alt.value(-3), text=alt.value(word)),
+    ]
+
+
+def _axis_title(score: ModelScore | None) -> str:
+    if score is None:
+        return "No complete run"
+    unit = "Score" if score.is_fraction else clipped(score.metric, 16)
+    return f"{unit} (lower is better)" if score.higher_is_better is False else unit

@@ -1,0 +1,123 @@
+"""The frame of every chart that has a label, a mark and a figure on each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import altair as alt
+
+from scorelake.report.charts.drawing import WIDTH, chart_of, clipped, lines_of
+from scorelake.report.palette import colour
+
+LABEL_WIDTH, FIGURE_WIDTH = 124, 78
+PLOT_WIDTH = WIDTH - LABEL_WIDTH - FIGURE_WIDTH
+LABEL_LETTERS = 18
+ROW_HEIGHT = 32
+LINE_HEIGHT = 13
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """A mark from `start` to `end`, with an interval around `end`. All are in the axis's units."""
+
+    label: str
+    figure: str
+    remark: str | None = None
+    """A word under the figure."""
+    start: float | None = 0.0
+    end: float | None
+    low: float | None = None
+    high: float | None = None
+    colour: str
+    place: int = 0
+
+
+@dataclass(frozen=True)
+class _Text:
+    place: int
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Frame:
+    rows: Sequence[Row]
+    axis_title: str
+    from_zero: bool = True
+
+    def marks(self) -> alt.Chart:
+        """The rows that have a value, ready for a mark."""
+        placed = (replace(row, place=place) for place, row in enumerate(self.rows))
+        drawn = (row for row in placed if row.end is not None)
+        return chart_of(drawn).encode(y=self.y(), color=alt.Color("colour:N", scale=None))
+
+    def x(self, field: str) -> alt.X:
+        ends = [each for row in self.rows for each in (row.start, row.end, row.low, row.high)]
+        known = [each for each in ends if each is not None] or [0.0]
+        low, high = min(known), max(known)
+        room = 0.06 * (high - low) or 1.0
+        scale = alt.Scale(domain=[low - room, high + room], nice=False, zero=False)
+        return alt.X(f"{field}:Q", scale=scale, axis=alt.Axis(title=self.axis_title))
+
+    def y(self, field: str = "place") -> alt.Y:
+        scale = alt.Scale(domain=[len(self.rows) - 0.5, -0.5], nice=False, zero=False)
+        return alt.Y(f"{field}:Q", scale=scale, axis=None)
+
+    def intervals(self) -> alt.Chart:
+        known = self.marks().transform_filter("isValid(datum.low) && isValid(datum.high)")
+        return known.encode(x=self.x("low"), x2="high:Q")
+
+    def around(self, *layers: alt.Chart) -> alt.LayerChart:
+        labels = [lines_of(row.label, LABEL_LETTERS) for row in self.rows]
+        for place, row in enumerate(self.rows):
+            if len(labels[place]) > 2:
+                text = clipped(row.label, 2 * LABEL_LETTERS)
+                labels[place] = [text[:LABEL_LETTERS], text[LABEL_LETTERS:]]
+        figures = [[row.figure, *filter(None, [row.remark])] for row in self.rows]
+        texts = (
+            self._texts(labels, "left", -LABEL_WIDTH),
+            self._texts(figures, "right", PLOT_WIDTH + FIGURE_WIDTH),
+        )
+        zero = chart_of([Row(label="", figure="", end=0.0, colour="")])
+        rule = zero.mark_rule(color=colour("muted")).encode(x=self.x("end"))
+        return alt.LayerChart(
+            layer=[*([rule] if self.from_zero else []), *layers, *texts],
+            width=PLOT_WIDTH,
+            height=ROW_HEIGHT * len(self.rows),
+        )
+
+    def _texts(self, texts: list[list[str]], align: Literal["left", "right"], x: int) -> alt.Chart:
+        centred = alt.expr(f"{-LINE_HEIGHT / 2} * (length(datum.lines) - 1)")
+        marks = chart_of(_Text(place, lines) for place, lines in enumerate(texts))
+        text: alt.Chart = marks.mark_text(align=align, lineHeight=LINE_HEIGHT, dy=centred)
+        return text.encode(x=alt.value(x), y=self.y(), text="lines:N")
+
+
+def waterfall(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
+    """Each bar begins where the one above it ended, and the last is their total."""
+    frame = Frame(rows, axis_title)
+    bars = frame.marks().mark_rule(strokeWidth=16).encode(x=frame.x("start"), x2="end:Q")
+    links = (
+        frame.marks()
+        .transform_filter(f"datum.place < {len(rows) - 1}")
+        .transform_calculate(above="datum.place - 0.25", below="datum.place + 1.25")
+        .mark_rule()
+        .encode(x=frame.x("end"), y=frame.y("above"), y2="below:Q")
+        .encode(color=alt.value(colour("grey")))
+    )
+    whiskers = frame.intervals().mark_rule(strokeWidth=1.5).encode(color=alt.value(colour("ink")))
+    return frame.around(links, bars, whiskers)
+
+
+def dots(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
+    frame = Frame(rows, axis_title)
+    points = frame.marks().mark_circle(size=70, opacity=1).encode(x=frame.x("end"))
+    return frame.around(frame.intervals().mark_rule(strokeWidth=2), points)
+
+
+def dumbbells(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
+    """From a ring at `start` to a dot at `end`."""
+    frame = Frame(rows, axis_title, from_zero=False)
+    links = frame.marks().mark_rule(strokeWidth=2).encode(x=frame.x("start"), x2="end:Q")
+    rings = frame.marks().mark_point(size=60, fill=colour("paper"), opacity=1)
+    points = frame.marks().mark_circle(size=80, opacity=1)
+    return frame.around(links, rings.encode(x=frame.x("start")), points.encode(x=frame.x("end")))

@@ -1,0 +1,76 @@
+"""Lays a report out as one HTML file. Whatever comes from a log is escaped on its way in."""
+
+import base64
+import hashlib
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from scorelake import __version__
+from scorelake.analysis.wording import count, listing, number, plain, shorten, span, version_name
+from scorelake.errors import ScorelakeError
+from scorelake.lake.staging import write_whole
+from scorelake.report.brief import brief
+from scorelake.report.charts.drawing import Chart, in_units, to_svg
+from scorelake.report.contents import gather
+from scorelake.report.material import Material
+from scorelake.report.palette import COLOURS
+from scorelake.stats.arrays import TIE_TOLERANCE
+
+TEMPLATES = Path(__file__).parent / "templates"
+DEFAULT_TITLE = "Model evaluation report"
+
+
+def write_report(
+    material: Material, path: Path, index: str | None = None, title: str | None = None
+) -> None:
+    if path.is_dir():
+        raise ScorelakeError("is a folder.", str(path), "Name a file, such as report.html.")
+    sections = gather(material, index)
+    script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
+    page = _environment().get_template("report.html")
+    options = [*(["--index", index] if index else []), *(["--title", title] if title else [])]
+    html = page.render(
+        vars(sections),
+        title=title or DEFAULT_TITLE,
+        brief=brief(material, sections),
+        snapshot=material.snapshot,
+        command=material.command,
+        own_command=material.command("report", *options),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    write_whole(path, html.encode())
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_without_control_codes,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = (asdict, count, in_units, listing, number, shorten, span, version_name)
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    environment.globals |= {"colours": COLOURS, "tie": TIE_TOLERANCE, "release": __version__}
+    environment.filters |= {"svg": _svg, "breakable": _breakable}
+    return environment
+
+
+def _without_control_codes(value: object) -> object:
+    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _svg(chart: Chart) -> Markup:
+    """Vega escapes the text that it draws."""
+    return Markup(to_svg(chart))
+
+
+def _breakable(name: str) -> Markup:
+    """Lets a name such as `contract_review` wrap where its words meet."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/])", plain(name)))

@@ -1,0 +1,1 @@
+"""What each part of the report shows, as typed objects. The templates lay them out."""

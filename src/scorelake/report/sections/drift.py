@@ -1,0 +1,68 @@
+"""The history of each benchmark that has changed."""
+
+from dataclasses import dataclass
+
+from scorelake.analysis.drift.audit import DriftAudit
+from scorelake.analysis.drift.sentences import about_drift, about_shift
+from scorelake.analysis.drift.steps import Step
+from scorelake.analysis.rows import Alert
+from scorelake.report.charts.history import History, benchmark_history
+from scorelake.report.material import Material
+
+MOST_BENCHMARKS = 12
+MOST_ALERTS = 8
+
+
+@dataclass(frozen=True)
+class Change:
+    step: Step
+    details: list[str]
+    shift: str
+
+
+@dataclass(frozen=True)
+class RevisedBenchmark:
+    name: str
+    is_undeclared: bool
+    history: History
+    changes: list[Change]
+    """The newest first."""
+
+
+@dataclass(frozen=True)
+class Drift:
+    summary: str
+    benchmarks: list[RevisedBenchmark]
+    left_out: list[str]
+    alerts: list[Alert]
+    n_alerts_left_out: int
+    command: str
+
+
+def drift(material: Material, audit: DriftAudit) -> Drift | None:
+    if not audit.has_drift:
+        return None
+    names = audit.revised_benchmarks
+    return Drift(
+        summary=about_drift(audit),
+        benchmarks=[_revised(material, audit, name) for name in names[:MOST_BENCHMARKS]],
+        left_out=names[MOST_BENCHMARKS:],
+        alerts=audit.alerts[:MOST_ALERTS],
+        n_alerts_left_out=len(audit.alerts[MOST_ALERTS:]),
+        command=material.command("drift"),
+    )
+
+
+def _revised(material: Material, audit: DriftAudit, name: str) -> RevisedBenchmark:
+    steps = audit.steps_of(name)
+    return RevisedBenchmark(
+        name=name,
+        is_undeclared=any(step.is_declared is False for step in steps),
+        history=benchmark_history(material.evidence, name, steps),
+        changes=[_change(step) for step in reversed(steps)],
+    )
+
+
+def _change(step: Step) -> Change:
+    details = [change for change in step.changes if not change.startswith("version:")]
+    return Change(step, details, about_shift(step))

@@ -1,0 +1,125 @@
+"""What a model's own harness adds to its score, and what its score costs."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from scorelake.analysis.diagnosis.sentences import TRACK_VERDICTS, about_tracks
+from scorelake.analysis.diagnosis.standing import direction, most_preferred_first
+from scorelake.analysis.diagnosis.tracks import TrackGap, load_spending, per_attempt
+from scorelake.analysis.diagnosis.views import Diagnoses
+from scorelake.analysis.rows import ModelScore
+from scorelake.report.charts.changes import track_dumbbells
+from scorelake.report.charts.drawing import Chart, in_units
+from scorelake.report.charts.standings import PricedScore, score_against_cost
+from scorelake.report.material import Material
+
+MOST_BENCHMARKS = 6
+MOST_MODELS = 12
+
+WITH_A_COST = """
+    model_scores
+    semi join (from benchmark_revisions where is_newest) using (revision_id)
+    where is_headline and not is_partial and run_ids[1] in (
+        select run_id from attempts where cost_usd is not null
+    )
+"""
+
+
+@dataclass(frozen=True)
+class TrackPanel:
+    benchmark: str
+    version: str | None
+    gaps: list[TrackGap]
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Tracks:
+    summary: str
+    is_any_held_back: bool
+    panels: list[TrackPanel]
+    n_left_out: int
+    command: str
+
+    def meaning_of(self, gap: TrackGap) -> str:
+        return TRACK_VERDICTS[gap.verdict]
+
+
+@dataclass(frozen=True)
+class Offer:
+    score: ModelScore
+    dollars: float
+
+
+@dataclass(frozen=True)
+class CostPanel:
+    benchmark: str
+    offers: list[Offer]
+    """The best score first."""
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Costs:
+    panels: list[CostPanel]
+    n_left_out: int
+    command: str
+
+
+def tracks(material: Material) -> Tracks | None:
+    gaps = Diagnoses(material.tables).track_gaps()
+    if not gaps:
+        return None
+    by_revision = defaultdict(list)
+    for gap in gaps:
+        by_revision[gap.revision_id, gap.is_fraction].append(gap)
+    panels = []
+    for own in list(by_revision.values())[:MOST_BENCHMARKS]:
+        revision, shown = material.evidence.revisions[own[0].revision_id], own[:MOST_MODELS]
+        chart = track_dumbbells(shown)
+        panels.append(TrackPanel(revision.benchmark, revision.benchmark_version, shown, chart))
+    return Tracks(
+        summary=about_tracks(gaps),
+        is_any_held_back=any(gap.verdict in ("harness_limited", "both") for gap in gaps),
+        panels=panels,
+        n_left_out=len(gaps) - sum(len(panel.gaps) for panel in panels),
+        command=material.command("tracks", "--top", "0"),
+    )
+
+
+def costs(material: Material) -> Costs | None:
+    """On the newest revisions, each model's latest complete run on each track."""
+    scores = most_preferred_first(material.tables.fetch(ModelScore, WITH_A_COST))
+    spending = load_spending(material.tables, scores)
+    offers: dict[tuple[str, bool], dict[tuple[str, str | None], Offer]] = defaultdict(dict)
+    for score in scores:
+        if (dollars := per_attempt(score, spending, "cost_usd")) is not None:
+            alike = offers[score.benchmark, score.is_fraction]
+            alike.setdefault((score.model, score.track), Offer(score, dollars))
+    contests = [list(own.values()) for _, own in sorted(offers.items()) if len(own) > 1]
+    if not contests:
+        return None
+    panels = [_cost_panel(own) for own in contests[:MOST_BENCHMARKS]]
+    n_left_out = sum(map(len, contests)) - sum(len(panel.offers) for panel in panels)
+    query = (
+        "select model, benchmark, run_id, avg(cost_usd) as cost_usd "
+        "from attempts join runs using (run_id) group by all"
+    )
+    return Costs(panels, n_left_out, material.command("sql", query))
+
+
+def _cost_panel(offers: list[Offer]) -> CostPanel:
+    best_first = sorted(offers, key=lambda each: -direction(each.score) * each.score.value)
+    shown, first = best_first[:MOST_MODELS], best_first[0].score
+    marks = [_mark(key, offer) for key, offer in enumerate(shown, start=1)]
+    title = "Score (lower is better)" if first.higher_is_better is False else "Score"
+    return CostPanel(first.benchmark, shown, score_against_cost(marks, title))
+
+
+def _mark(key: int, offer: Offer) -> PricedScore:
+    score = offer.score
+    low, high = (
+        None if end is None else in_units(end, score.is_fraction)
+        for end in (score.ci_low, score.ci_high)
+    )
+    return PricedScore(key, offer.dollars, in_units(score.value, score.is_fraction), low, high)

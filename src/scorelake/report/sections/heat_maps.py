@@ -1,0 +1,166 @@
+"""Sub-scores as shaded tables: by an index's categories, and on every benchmark."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from scorelake.analysis.diagnosis.standing import current_scores, direction
+from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.wording import count, number
+from scorelake.report.material import Material
+from scorelake.report.sections.leaderboards import Standings
+
+MOST_MODELS = 15
+MOST_BENCHMARKS = 40
+MOST_COLUMNS = 9
+"""More do not fit a printed page."""
+FADES_AT = 0.3
+"""A cell this far behind its column's best has no shade. So a gap within noise stays faint."""
+NO_CATEGORY = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    interval: str | None
+    shade: float
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    note: str | None
+    category: str
+    cells: Mapping[str, Cell]
+
+
+@dataclass(frozen=True)
+class Grid:
+    models: list[str]
+    columns: Sequence[Column]
+
+    @property
+    def categories(self) -> list[tuple[str, int]]:
+        """Each with the number of columns that it spans. Empty where no column has one."""
+        names = [column.category for column in self.columns]
+        return [(name, len(list(run))) for name, run in groupby(names)] if any(names) else []
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    title: str
+    meaning: str
+    grids: list[Grid]
+    left_out: str | None
+    command: str
+
+
+def heat_maps(material: Material, indices: Sequence[Standings]) -> list[HeatMap]:
+    found = [*(_by_category(material, each) for each in indices), _by_benchmark(material, indices)]
+    return [each for each in found if each and each.grids]
+
+
+def _by_category(material: Material, standings: Standings) -> HeatMap | None:
+    """An index without groups has no categories but its benchmarks."""
+    board, root = standings.board, standings.board.tree.root
+    if not standings.is_fraction or not any(top.children for top in root.children):
+        return None
+    everyone = [entry.model for entry in standings.entries if entry.score]
+    models = everyone[:MOST_MODELS]
+    total = sum(top.weight for top in root.children)
+    columns = []
+    for top in (each for each in root.children if each.weight):
+        found = {model: board.value_of(top, model) for model in models}
+        values = {model: value for model, value in found.items() if value is not None}
+        best = max(values.values(), default=0.0)
+        cells = {
+            model: Cell(number(value, True, decimals=1), None, _shade(best - value))
+            for model, value in values.items()
+        }
+        columns.append(Column(top.name, f"weight {top.weight / total:.0%}", NO_CATEGORY, cells))
+    return HeatMap(
+        title=f"By category of {standings.label}",
+        meaning="Points, after the index's own scaling.",
+        grids=_grids(models, columns),
+        left_out=_left_out(len(everyone) - len(models), 0),
+        command=material.command("export", "index_contributions", "-o", "sub-scores.xlsx"),
+    )
+
+
+def _by_benchmark(material: Material, indices: Sequence[Standings]) -> HeatMap:
+    scores = current_scores(material.tables, "parent_group is null")
+    everyone = _in_order(scores, indices)
+    models = everyone[:MOST_MODELS]
+    categories = _categories(material, indices)
+    columns = [
+        _column(name, categories.get(name, NO_CATEGORY), shown)
+        for name, found in scores.items()
+        if (shown := [score for score in found if score.model in models])
+    ]
+    columns = sorted(columns, key=lambda column: -len(column.cells))[:MOST_BENCHMARKS]
+    columns.sort(key=lambda column: (not column.category, column.category, column.name))
+    return HeatMap(
+        title="By benchmark",
+        meaning="Each model's latest complete run on the newest revision, as it was scored.",
+        grids=_grids(models, columns),
+        left_out=_left_out(len(everyone) - len(models), len(scores) - len(columns)),
+        command=material.command("export", "model_scores", "-o", "scores.xlsx"),
+    )
+
+
+def _in_order(scores: Mapping[str, list[ModelScore]], indices: Sequence[Standings]) -> list[str]:
+    """As the first index has them, and then as the most widely run benchmarks do."""
+    widest_first = sorted(scores.values(), key=len, reverse=True)
+    scored = dict.fromkeys(score.model for found in widest_first for score in found)
+    listed = (entry.model for each in indices for entry in each.entries)
+    return list(dict.fromkeys([*(model for model in listed if model in scored), *scored]))
+
+
+def _categories(material: Material, indices: Sequence[Standings]) -> dict[str, str]:
+    """The settings' category, or else the group of an index that holds the benchmark."""
+    grouped = {
+        each.board.columns[node.leaf].leaf.benchmark: top.name
+        for each in reversed(indices)
+        for top in each.board.tree.root.children
+        for node in top.walk()
+        if top.children and node.leaf
+    }
+    settings = material.tables.settings.benchmarks
+    return grouped | {name: each.category for name, each in settings.items() if each.category}
+
+
+def _column(name: str, category: str, scores: Sequence[ModelScore]) -> Column:
+    """`scores` has the best first."""
+    best = scores[0]
+
+    def cell(score: ModelScore) -> Cell:
+        text, low, high = (
+            None if value is None else number(value, score.is_fraction, decimals=1)
+            for value in (score.value, score.ci_low, score.ci_high)
+        )
+        is_shaded = len(scores) > 1 and score.is_fraction and best.is_fraction
+        shade = _shade(direction(best) * (best.value - score.value)) if is_shaded else 0.0
+        return Cell(str(text), f"{low}–{high}" if low and high else None, shade)
+
+    note = None if best.is_fraction else "own units"
+    note = "lower is better" if best.higher_is_better is False else note
+    return Column(name, note, category, {score.model: cell(score) for score in scores})
+
+
+def _shade(behind: float) -> float:
+    return round(max(0.0, 1 - behind / FADES_AT), 2)
+
+
+def _grids(models: Sequence[str], columns: Sequence[Column]) -> list[Grid]:
+    n_grids = -(-len(columns) // MOST_COLUMNS)
+    grids = []
+    for place in range(n_grids):
+        own = columns[place * len(columns) // n_grids : (place + 1) * len(columns) // n_grids]
+        scored = [model for model in models if any(model in column.cells for column in own)]
+        grids.append(Grid(scored, own))
+    return grids
+
+
+def _left_out(n_models: int, n_benchmarks: int) -> str | None:
+    tallies = ((n_models, "model"), (n_benchmarks, "benchmark"))
+    return " and ".join(count(n, f"more {noun}") for n, noun in tallies if n) or None

@@ -1,0 +1,76 @@
+"""Pairs whose order depends on the view, each with its diagnosis."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scorelake.analysis.index.explain import Explanation, explain
+from scorelake.analysis.index.inversions import Inversion
+from scorelake.analysis.index.sentences import about_flip, about_inversion, about_inversions
+from scorelake.analysis.index.views import stored_inversions
+from scorelake.report.charts.changes import gap_waterfall
+from scorelake.report.charts.drawing import Chart
+from scorelake.report.material import Material
+from scorelake.report.sections.leaderboards import Standings
+
+MOST_PAIRS = 4
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    explanation: Explanation
+    flip: str
+    chart: Chart
+    command: str
+
+
+@dataclass(frozen=True)
+class Pair:
+    trailer: str
+    leader: str
+    sentences: list[str]
+    diagnosis: Diagnosis | None
+    """None on a latent index, which is no sum of components."""
+
+
+@dataclass(frozen=True)
+class Inversions:
+    label: str
+    summary: str
+    rows: list[Inversion]
+    pairs: list[Pair]
+    n_pairs_left_out: int
+    command: str
+
+
+def inversions_on(material: Material, standings: Standings) -> Inversions | None:
+    """Those on which this version has the trailing model, the highest ranks first."""
+    stored = stored_inversions(material.evidence, standings.label, None)
+    rows = [each for each in stored if each.index_name == standings.board.definition.name]
+    if not rows:
+        return None
+    by_pair = defaultdict(list)
+    for row in rows:
+        by_pair[row.model_a, row.model_b].append(row)
+    pairs = [_pair(material, standings, own) for own in list(by_pair.values())[:MOST_PAIRS]]
+    return Inversions(
+        label=standings.label,
+        summary=about_inversions(rows),
+        rows=rows,
+        pairs=pairs,
+        n_pairs_left_out=len(by_pair) - len(pairs),
+        command=material.command("inversions", standings.label, "--top", "0"),
+    )
+
+
+def _pair(material: Material, standings: Standings, rows: Sequence[Inversion]) -> Pair:
+    first, diagnosis = rows[0], None
+    a, b = first.model_a, first.model_b
+    if standings.is_fraction:
+        is_across_indices = all(row.kind == "index" and row.is_other_gap_fraction for row in rows)
+        against = first.other_view if is_across_indices else None
+        found = explain(material.evidence, a, b, standings.label, against)
+        options = ["--index", standings.label, *(["--against", against] if against else [])]
+        command = material.command("explain", a, b, *options)
+        diagnosis = Diagnosis(found, about_flip(found), gap_waterfall(found), command)
+    return Pair(a, b, [about_inversion(row) for row in rows], diagnosis)

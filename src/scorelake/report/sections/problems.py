@@ -1,0 +1,130 @@
+"""Findings, warning signs, and the attempts that failed."""
+
+import json
+from dataclasses import dataclass
+from itertools import groupby
+
+from scorelake.analysis.agents import stored_agent_metrics
+from scorelake.analysis.diagnosis.answer_keys import SuspectItem
+from scorelake.analysis.diagnosis.sentences import (
+    about_contamination,
+    about_health,
+    about_reliability,
+)
+from scorelake.analysis.diagnosis.views import Diagnoses
+from scorelake.analysis.wording import about_finding
+from scorelake.report.material import Material
+from scorelake.schemas import Finding, Severity
+
+MOST_EXAMPLES = 5
+MOST_FAILURES = 12
+
+FAILED_ATTEMPTS = """(
+    select
+        model,
+        benchmark,
+        run_id,
+        outcome,
+        count(*) as n_attempts,
+        list(distinct item_id order by item_id) as item_ids
+    from attempts
+    inner join (select run_id, model, benchmark, metric from scores where is_headline)
+        using (run_id, metric)
+    where outcome != 'scored'
+    group by model, benchmark, run_id, outcome
+    order by n_attempts desc, model, benchmark, run_id, outcome
+)"""
+
+
+@dataclass(frozen=True)
+class FindingKind:
+    kind: str
+    severity: str
+    n_findings: int
+    examples: list[str]
+    command: str
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class FailedAttempts:
+    model: str
+    benchmark: str
+    outcome: str
+    n_attempts: int
+    item_ids: list[str | None]
+
+
+@dataclass(frozen=True)
+class AgentFailures:
+    model: str
+    benchmark: str
+    track: str | None
+    n_attempts: int
+    n_by_type: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Problems:
+    kinds: list[FindingKind]
+    checks: list[Check]
+    contamination: str | None
+    """Where a model is flagged."""
+    failed: list[FailedAttempts]
+    agents: list[AgentFailures]
+    suspects: list[SuspectItem]
+
+    @property
+    def most_failures(self) -> int:
+        return MOST_FAILURES
+
+    @property
+    def n_errors(self) -> int:
+        return sum(each.n_findings for each in self.kinds if each.severity == Severity.ERROR)
+
+    @property
+    def has_failure_cases(self) -> bool:
+        return bool(self.failed or self.agents or self.suspects)
+
+
+def problems(material: Material) -> Problems:
+    diagnoses = Diagnoses(material.tables)
+    signals, health, repeats = diagnoses.signals(), diagnoses.health(), diagnoses.reliability()
+    checks = []
+    if signals:
+        checks.append(Check("Leaked test items", about_contamination(signals)))
+    if any(each.verdict != "unknown" for each in health):
+        checks.append(Check("Worn-out benchmarks", about_health(health)))
+    if repeats:
+        checks.append(Check("Steadiness over repeats", about_reliability(repeats)))
+    is_flagged = any(each.is_flagged for each in signals)
+    return Problems(
+        kinds=_kinds(material),
+        checks=checks,
+        contamination=about_contamination(signals) if is_flagged else None,
+        failed=material.tables.fetch(FailedAttempts, FAILED_ATTEMPTS),
+        agents=[
+            AgentFailures(
+                each.model, each.benchmark, each.track, each.n_attempts, json.loads(types)
+            )
+            for each in stored_agent_metrics(material.tables)
+            if (types := each.failure_types)
+        ],
+        suspects=diagnoses.suspect_items(),
+    )
+
+
+def _kinds(material: Material) -> list[FindingKind]:
+    findings = material.tables.fetch(Finding, "findings")
+    kinds = []
+    for (severity, kind), grouped in groupby(findings, lambda each: (each.severity, each.kind)):
+        alike = list(grouped)
+        examples = [about_finding(each) for each in alike[:MOST_EXAMPLES]]
+        command = material.command("check", "--kind", kind)
+        kinds.append(FindingKind(kind, severity, len(alike), examples, command))
+    return kinds

@@ -1,0 +1,90 @@
+"""What it takes to get the same numbers again."""
+
+import json
+from dataclasses import dataclass
+
+from scorelake.analysis.diff.summary import diff_snapshots
+from scorelake.analysis.rows import Revision
+from scorelake.lake.history import numbered_snapshot
+from scorelake.report.material import Material
+
+MOST_REVISIONS = 60
+MOST_SETUPS = 20
+
+SIZE = """(
+    select
+        count(*) as n_runs,
+        count(distinct model) as n_models,
+        count(distinct benchmark) as n_benchmarks
+    from runs
+)"""
+SETUPS = """(
+    select
+        coalesce(harness, reader) as harness,
+        setup,
+        count(*) as n_runs,
+        list_sort(list_distinct(list(harness_version))) as versions,
+        list_sort(list_distinct(list(seed))) as seeds,
+        count(*) - count(seed) as n_without_seed,
+        list_sort(list_distinct(list(benchmark))) as benchmarks
+    from runs
+    where set_aside_reason is null
+    group by 1, setup
+    order by n_runs desc, harness, setup
+)"""
+
+
+@dataclass(frozen=True)
+class Size:
+    n_runs: int
+    n_models: int
+    n_benchmarks: int
+
+
+@dataclass(frozen=True)
+class Setup:
+    harness: str
+    setup: str | None
+    n_runs: int
+    versions: list[str]
+    seeds: list[str]
+    n_without_seed: int
+    benchmarks: list[str]
+
+    @property
+    def fields(self) -> dict[str, str]:
+        known: dict[str, str] = json.loads(self.setup or "{}")
+        return {name: value for name, value in known.items() if name != "harness"}
+
+
+@dataclass(frozen=True)
+class Provenance:
+    size: Size
+    since_last: str | None
+    """What this snapshot changed. None for the first."""
+    revisions: list[Revision]
+    n_revisions_left_out: int
+    setups: list[Setup]
+    n_setups_left_out: int
+
+
+def provenance(material: Material) -> Provenance:
+    (size,) = material.tables.fetch(Size, SIZE)
+    revisions = [each for each in material.evidence.revisions.values() if not each.parent_group]
+    kept = sorted(revisions, key=lambda each: (not each.is_newest, -each.position))[:MOST_REVISIONS]
+    setups = material.tables.fetch(Setup, SETUPS)
+    return Provenance(
+        size=size,
+        since_last=_since_last(material),
+        revisions=sorted(kept, key=lambda each: (each.benchmark, each.position)),
+        n_revisions_left_out=len(revisions) - len(kept),
+        setups=setups[:MOST_SETUPS],
+        n_setups_left_out=len(setups[MOST_SETUPS:]),
+    )
+
+
+def _since_last(material: Material) -> str | None:
+    store, snapshot = material.project.store, material.snapshot
+    if snapshot.parent_id is None:
+        return None
+    return diff_snapshots(store, numbered_snapshot(store, snapshot.number - 1), snapshot).summary

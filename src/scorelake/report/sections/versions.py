@@ -1,0 +1,89 @@
+"""Ranks across the versions of an index."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from scorelake.analysis.index.board import index_files
+from scorelake.analysis.index.revisions import IndexRevision
+from scorelake.analysis.index.sentences import about_revision
+from scorelake.report.charts.drawing import MOST_SERIES, Chart
+from scorelake.report.charts.standings import rank_lines
+from scorelake.report.material import Material
+from scorelake.report.sections.leaderboards import Standings
+
+MOST_VERSIONS = 8
+MOST_MODELS = 12
+
+
+@dataclass(frozen=True)
+class RankHistory:
+    name: str
+    summary: str | None
+    versions: list[str]
+    n_ranked: list[int]
+    ranks: dict[str, list[int | None]]
+    """By model, its rank on each version."""
+    chart: Chart
+    n_models_left_out: int
+    n_versions_left_out: int
+    command: str
+
+
+@dataclass(frozen=True)
+class _Place:
+    index_version: str
+    model: str
+    rank: int
+
+
+def version_before(material: Material, standings: Standings) -> str | None:
+    versions = _versions(material, standings)
+    return versions[-2] if len(versions) > 1 else None
+
+
+def rank_history(material: Material, standings: Standings) -> RankHistory | None:
+    name, every_version = standings.board.definition.name, _versions(material, standings)
+    versions = every_version[-MOST_VERSIONS:]
+    source = "index_scores where index_name = $name and rank is not null"
+    places = material.tables.fetch(_Place, source, name=name)
+    by_model: dict[str, dict[str, int]] = defaultdict(dict)
+    for place in places:
+        if place.index_version in versions:
+            by_model[place.model][place.index_version] = place.rank
+    ranks = {model: [own.get(each) for each in versions] for model, own in by_model.items()}
+    followed = [model for model, own in by_model.items() if len(own) > 1]
+    if not followed:
+        return None
+    followed.sort(
+        key=lambda model: ([rank or len(ranks) + 1 for rank in ranks[model][::-1]], model)
+    )
+    n_ranked = Counter(place.index_version for place in places)
+    return RankHistory(
+        name=name,
+        summary=_latest_revision(material, standings),
+        versions=versions,
+        n_ranked=[n_ranked[version] for version in versions],
+        ranks={model: ranks[model] for model in followed[:MOST_MODELS]},
+        chart=rank_lines(versions, {model: ranks[model] for model in followed[:MOST_SERIES]}),
+        n_models_left_out=len(ranks) - len(followed[:MOST_MODELS]),
+        n_versions_left_out=len(every_version) - len(versions),
+        command=material.command("export", "index_scores", "-o", "ranks.xlsx"),
+    )
+
+
+def _versions(material: Material, standings: Standings) -> list[str]:
+    """Up to the one that the report shows."""
+    shown = standings.board.definition
+    definitions = (each.definition for each in index_files(material.evidence))
+    versions = [each.version for each in definitions if each.name == shown.name]
+    return versions[: versions.index(shown.version) + 1]
+
+
+def _latest_revision(material: Material, standings: Standings) -> str | None:
+    split = material.tables.fetch(
+        IndexRevision,
+        "index_revisions where index_name = $name and new_version = $version and note is null",
+        name=standings.board.definition.name,
+        version=standings.board.definition.version,
+    )
+    return about_revision(split) if split else None
