@@ -2,6 +2,7 @@
 
 from .checks import quality_checks
 from .names import Names
+from .report import report_asset
 from .tables import lake_assets
 
-__all__ = ["Names", "lake_assets", "quality_checks"]
+__all__ = ["Names", "lake_assets", "quality_checks", "report_asset"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import dagster as dg
 
 from scorelake.analysis.notices import automation_in_force, open_reported_build
-from scorelake.assets import Names, lake_assets, quality_checks
+from scorelake.assets import Names, lake_assets, quality_checks, report_asset
 from scorelake.lake.automation import Automation, longest_pause
 from scorelake.lake.build import Build
 from scorelake.lake.project import Project
@@ -16,11 +16,12 @@ from scorelake.lake.project import Project
 from .triggers import build_schedule, change_sensor
 
 JOB = "build_lake"
+REPORT_JOB = "write_report"
 TIME_TO_BUILD = timedelta(hours=2)
 
 
 def definitions_for(project: str | os.PathLike[str], prefix: str | None = None) -> dg.Definitions:
-    """The assets, checks, job, schedule and sensor of the project in a folder.
+    """The assets, checks, jobs, schedule and sensor of the project in a folder.
 
     They can be merged with other definitions. `prefix` goes before every asset key and name.
     """
@@ -38,7 +39,8 @@ def definitions_for(project: str | os.PathLike[str], prefix: str | None = None) 
         schedules=[build_schedule(job, names, automation)] if automation.cron else [],
         sensors=[change_sensor(job, names, automation, folder)],
     )
-    return dg.Definitions.merge(definitions_with(build, names, _freshness(automation)), triggers)
+    building = definitions_with(build, names, _freshness(automation))
+    return dg.Definitions.merge(building, triggers, _reporting(names, folder))
 
 
 def code_location(project: str | os.PathLike[str]) -> dg.Definitions:
@@ -64,6 +66,16 @@ def definitions_with(
         jobs=[job],
         resources={names.resource: build},
     )
+
+
+def _reporting(names: Names, folder: Path) -> dg.Definitions:
+    report = report_asset(names, folder)
+    job = dg.define_asset_job(
+        names.of(REPORT_JOB),
+        selection=dg.AssetSelection.assets(report),
+        description="Writes the report of the newest snapshot.",
+    )
+    return dg.Definitions(assets=[report], jobs=[job])
 
 
 def _freshness(automation: Automation) -> dg.FreshnessPolicy | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -30,6 +31,21 @@ as_of_option: Decorator = click.option(
     "--as-of",
     metavar="SNAPSHOT",
     help="A snapshot's number, id or tag, or a date (its end, in UTC). Default: the newest.",
+)
+
+
+def _chart_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".svg", ".png"):
+        raise click.BadParameter("end the file's name in .svg or .png.")
+    return path
+
+
+chart_option: Decorator = click.option(
+    "--chart",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_chart_file,
+    help="Also save the answer's chart, as .svg or .png.",
 )
 
 

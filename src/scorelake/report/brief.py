@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from scorelake.analysis.compare.results import Comparison
 from scorelake.analysis.diagnosis.standing import current_scores
 from scorelake.analysis.drift.sentences import about_drift
+from scorelake.analysis.index.leaderboard import IndexScore
 from scorelake.analysis.index.sentences import about_inversion
 from scorelake.analysis.wording import amount, count, listing, span
 from scorelake.report.contents import Sections
 from scorelake.report.material import Material
 from scorelake.report.sections.comparisons import Succession
+from scorelake.report.sections.inversions import Inversions
 from scorelake.report.sections.leaderboards import Standings
 
 MOST_NAMES = 4
-MOST_REGRESSIONS = 2
-DECIDED = ("better", "worse", "equivalent")
+SETTLED = {"better": "better than", "worse": "worse than", "equivalent": "equivalent to"}
 
 
 @dataclass(frozen=True)
 class Statement:
+    topic: str
     text: str
     section: str | None = None
     """The id of the section that has the evidence."""
@@ -27,6 +30,8 @@ class Statement:
 @dataclass(frozen=True)
 class Brief:
     headlines: list[str]
+    twists: list[Statement]
+    """What a reader who stops at the headlines would most miss."""
     changed: list[Statement]
     real: list[Statement]
     open: list[Statement]
@@ -35,6 +40,7 @@ class Brief:
 def brief(material: Material, sections: Sections) -> Brief:
     return Brief(
         headlines=_headlines(material, sections),
+        twists=[twist for each in sections.inversions for twist in _twist(each)],
         changed=list(_changed(sections)),
         real=list(_real(sections)),
         open=list(_open(sections)),
@@ -45,126 +51,141 @@ def _headlines(material: Material, sections: Sections) -> list[str]:
     size = sections.provenance.size
     if size.n_models == size.n_benchmarks == 1:
         for (score,) in current_scores(material.tables, "true").values():
+            value = amount(score.value, score.is_fraction)
             interval = span(score.ci_low, score.ci_high, score.is_fraction)
-            return [
-                f"{score.model} scores {amount(score.value, score.is_fraction)} on "
-                f"{score.benchmark}"
-                + (f", with a 95% interval of {interval}." if interval else ".")
-            ]
+            ending = f", with a 95% interval of {interval}." if interval else "."
+            return [f"{score.model} scores {value} on {score.benchmark}{ending}"]
     if not size.n_runs:
         return ["This snapshot holds no runs."]
+    if size.n_models == 1:
+        return ["There is one model so far, and so no ranking."]
     return [each.lead for each in sections.standings] or ["No index ranks these models."]
+
+
+def _twist(inversions: Inversions) -> Iterator[Statement]:
+    rivals = [row for row in inversions.rows if row.kind == "majority" and row.rank_b == 1]
+    for row in rivals[:1]:
+        text = (
+            f"{row.model_a} beats {row.model_b} on {row.n_won} of the {row.n_compared} "
+            f"{row.other_view} of {inversions.label}, and still ranks below it."
+        )
+        yield Statement("", text, "inversions")
 
 
 def _changed(sections: Sections) -> Iterator[Statement]:
     if since_last := sections.provenance.since_last:
-        yield Statement(since_last)
+        yield Statement("The last build.", since_last)
     if sections.audit.revisions:
-        yield Statement(about_drift(sections.audit), "drift" if sections.drift else None)
+        yield Statement("The benchmarks.", about_drift(sections.audit), "drift")
     if sections.moves and sections.moves.largest.delta:
-        yield Statement(f"The largest move: {sections.moves.largest.summary}", "moves")
+        yield Statement("The largest move.", sections.moves.largest.summary, "moves")
     for history in sections.rank_histories:
         if history.summary:
-            yield Statement(f"The index {history.name} was revised. {history.summary}", "ranks")
+            yield Statement(f"The index {history.name}.", history.summary, "ranks")
     for standings in sections.standings:
         if standings.warning:
-            yield Statement(standings.warning, "leaderboard")
+            yield Statement(f"The index {standings.label}.", standings.warning, "leaderboard")
 
 
 def _real(sections: Sections) -> Iterator[Statement]:
-    for standings in sections.standings:
-        yield from _settled_ranks(standings)
     for succession in sections.successions.shown:
         yield from _settled_changes(succession)
+    for standings in sections.standings:
+        yield from _settled_ranks(standings)
     for inversions in sections.inversions:
         established = [row for row in inversions.rows if row.is_established]
-        if established:
-            yield Statement(about_inversion(established[0]), "inversions")
-    if sections.tracks and sections.tracks.is_any_held_back:
-        yield Statement(sections.tracks.summary, "tracks")
+        for row in established[:1]:
+            yield Statement("The order depends on the view.", about_inversion(row), "inversions")
+    if sections.tracks and (gap := sections.tracks.largest_gain):
+        text = (
+            f"{gap.model} does {amount(abs(gap.gap), gap.is_fraction)} better on {gap.benchmark} "
+            "with its own harness than with the shared one."
+        )
+        yield Statement("The harness matters.", text, "tracks")
 
 
 def _open(sections: Sections) -> Iterator[Statement]:
     if sections.provenance.size.n_models == 1:
-        yield Statement("How this model compares: there is no other in the lake.")
+        yield Statement("How does it compare?", "That takes a second model on the same benchmarks.")
     for standings in sections.standings:
         yield from _open_ranks(standings)
     for succession in sections.successions.shown:
         yield from _open_changes(succession)
     steps = sections.audit.main_steps
-    unmeasured = dict.fromkeys(step.benchmark for step in steps if not step.n_anchor_models)
-    if unmeasured:
-        yield Statement(
-            f"What the changes to {listing(unmeasured, MOST_NAMES)} did to scores: no model ran "
-            "both before and after. Rerun one to measure it.",
-            "drift",
+    if unmeasured := dict.fromkeys(step.benchmark for step in steps if not step.n_anchor_models):
+        text = (
+            f"No model ran both before and after a change to {listing(unmeasured, MOST_NAMES)}. "
+            "Rerun one to measure it."
         )
-    if flagged := sections.problems.contamination:
-        yield Statement(f"Whether test items have leaked. {flagged}", "problems")
+        yield Statement("What did the change do to scores?", text, "drift")
+    if flagged := sections.problems.flagged:
+        text = (
+            f"Scores are higher than peers predict for {listing(flagged, MOST_NAMES)}. That is a "
+            "warning sign, and no proof."
+        )
+        yield Statement("Have test items leaked?", text, "problems")
+
+
+def _is_whole(score: IndexScore) -> bool:
+    return not score.n_partial_runs and not score.is_renormalised
 
 
 def _settled_ranks(standings: Standings) -> Iterator[Statement]:
+    """Only where the models that could be first took the whole test."""
     ranked, label = standings.ranked, standings.label
-    behind = [score.model for score in ranked if (score.rank_low or 1) > 1]
-    if behind and ranked[0].rank_high == 1:
-        yield Statement(
-            f"{ranked[0].model} is ahead of every other ranked model on {label}.", "leaderboard"
-        )
+    if not all(_is_whole(score) for score in ranked if score.rank == 1 or score.rank_low == 1):
+        return
+    behind = [score.model for score in ranked if (score.rank_low or 1) > 1 and _is_whole(score)]
+    if behind and len(behind) == len(ranked) - 1 and ranked[0].rank_high == 1:
+        text = f"{ranked[0].model} is ahead of every other ranked model on {label}."
+        yield Statement("A clear leader.", text, "leaderboard")
     elif behind:
         who = listing(behind) if len(behind) <= MOST_NAMES else count(len(behind), "model")
-        verb = "is" if len(behind) == 1 else "are"
-        yield Statement(
-            f"{who} {verb} out of the running for first place on {label}.", "leaderboard"
-        )
+        yield Statement("Out of the running.", f"{who} cannot be first on {label}.", "leaderboard")
 
 
 def _open_ranks(standings: Standings) -> Iterator[Statement]:
     ranked, label = standings.ranked, standings.label
     contenders = [score.model for score in ranked if score.rank_low == 1]
-    unmeasured = [score.model for score in ranked if score.rank_low is None]
+    n_unmeasured = sum(score.rank_low is None for score in ranked)
     if len(contenders) > 1:
-        yield Statement(
-            f"Which of {listing(contenders, MOST_NAMES)} is first on {label}: the runs do not "
-            "rule out any of them.",
-            "leaderboard",
-        )
-    if unmeasured and len(ranked) > 1:
-        whose = "any" if len(unmeasured) == len(ranked) else f"{len(unmeasured):,}"
-        yield Statement(
-            f"Whether {whose} of the ranks on {label} would hold on other items: the scores come "
-            "without their items, item counts or standard errors.",
-            "leaderboard",
-        )
+        text = f"The runs rule out none of {listing(contenders, MOST_NAMES)}."
+        yield Statement(f"Who is first on {label}?", text, "leaderboard")
+    if n_unmeasured and len(ranked) > 1:
+        whose = "any model" if n_unmeasured == len(ranked) else count(n_unmeasured, "model")
+        text = f"No uncertainty is known for {whose}, so a gap cannot be told from noise."
+        yield Statement(f"Are the gaps on {label} real?", text, "leaderboard")
+    if uneven := [score.model for score in ranked if not _is_whole(score)]:
+        text = f"Only a part of it was run for {listing(uneven, MOST_NAMES)}."
+        yield Statement(f"Is {label} like for like?", text, "leaderboard")
     if standings.unranked:
         names = listing((score.model for score in standings.unranked), MOST_NAMES)
-        yield Statement(
-            f"Where {names} would rank on {label}: scores that it needs are missing.", "leaderboard"
-        )
+        text = f"Scores that {label} needs are missing for {names}."
+        yield Statement("Where do the others rank?", text, "leaderboard")
+
+
+def _is_settled(row: Comparison) -> bool:
+    """A warning could overturn a verdict, so the opening does not count on one that has any."""
+    return row.verdict in SETTLED and not row.warnings
 
 
 def _settled_changes(succession: Succession) -> Iterator[Statement]:
-    for row in succession.on_indices:
-        if row.verdict in DECIDED:
-            yield Statement(row.summary, "successors")
-    worse = [row for row in succession.rows if row.verdict == "worse"]
-    for verdict, words in zip(DECIDED, ("better than", "worse than", "equivalent to"), strict=True):
-        names = [row.benchmark for row in succession.rows if row.verdict == verdict]
-        if verdict == "worse" and len(worse) <= MOST_REGRESSIONS:
-            yield from (Statement(row.summary, "successors") for row in worse)
-        elif names:
-            where = listing(names, MOST_NAMES)
-            text = f"{succession.new} is {words} {succession.old} on {where}."
-            yield Statement(text, "successors")
+    for row in filter(_is_settled, succession.on_indices):
+        yield Statement(f"{row.verdict.capitalize()} overall.", row.summary, "successors")
+    for verdict, words in SETTLED.items():
+        rows = [row for row in succession.rows if row.verdict == verdict and _is_settled(row)]
+        if rows:
+            names = listing((row.benchmark for row in rows), MOST_NAMES)
+            together = f"{succession.new} is {words} {succession.old} on {names}."
+            text = together if rows[1:] else rows[0].summary
+            yield Statement(f"{verdict.capitalize()}.", text, "successors")
 
 
 def _open_changes(succession: Succession) -> Iterator[Statement]:
     for row in succession.on_indices:
-        if row.verdict not in DECIDED:
-            yield Statement(row.summary, "successors")
-    names = [row.benchmark for row in succession.rows if row.verdict not in DECIDED]
-    if names:
-        yield Statement(
-            f"Whether {succession.new} is better than {succession.old} on "
-            f"{listing(names, MOST_NAMES)}.",
-            "successors",
-        )
+        if not _is_settled(row):
+            text = " ".join([row.summary, *row.warnings[:1]])
+            yield Statement(f"Is {succession.new} better overall?", text, "successors")
+    if names := [row.benchmark for row in succession.rows if not _is_settled(row)]:
+        topic = f"Is {succession.new} better on {listing(names, MOST_NAMES)}?"
+        yield Statement(topic, f"The runs against {succession.old} do not settle it.", "successors")

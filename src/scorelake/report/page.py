@@ -58,7 +58,7 @@ def _environment() -> Environment:
     helpers = (asdict, count, in_units, listing, number, shorten, span, version_name)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"colours": COLOURS, "tie": TIE_TOLERANCE, "release": __version__}
-    environment.filters |= {"svg": _svg, "breakable": _breakable}
+    environment.filters |= {"svg": _svg, "breakable": _breakable, "prose": _prose}
     return environment
 
 
@@ -69,6 +69,15 @@ def _without_control_codes(value: object) -> object:
 def _svg(chart: Chart) -> Markup:
     """Vega escapes the text that it draws."""
     return Markup(to_svg(chart))
+
+
+def _prose(message: str) -> Markup:
+    """Messages set a command or a setting in backticks."""
+    pieces = re.split(r"`([a-z-][\w :=-]*)`", plain(message))
+    return Markup().join(
+        Markup("<code>{}</code>").format(piece) if place % 2 else piece
+        for place, piece in enumerate(pieces)
+    )
 
 
 def _breakable(name: str) -> Markup:

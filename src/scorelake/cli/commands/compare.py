@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -6,7 +7,7 @@ from scorelake.analysis.compare.sentences import summarise_all
 from scorelake.api.comparing import compare
 from scorelake.cli.comparisons import OVERVIEW, overview_cells, show_comparisons
 from scorelake.cli.markdown import markdown_report
-from scorelake.cli.options import as_of_option, format_option, project_option
+from scorelake.cli.options import as_of_option, chart_option, format_option, project_option
 from scorelake.cli.rows import print_records
 
 
@@ -23,10 +24,11 @@ from scorelake.cli.rows import print_records
 @click.option("--new-version", metavar="VERSION", help="The same for NEW.")
 @click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
 @click.option("--margin", type=float, metavar="POINTS", help="What counts as equivalent.")
+@chart_option
 @format_option("markdown")
 @project_option
 @as_of_option
-def command(old: str, new: str, output: str, **options: Any) -> None:
+def command(old: str, new: str, chart: Path | None, output: str, **options: Any) -> None:
     """Say why two scores differ: the items, the set-up, the model, or noise.
 
     OLD and NEW are models, run ids or log files. Two log files need no project. Without versions,
@@ -39,6 +41,10 @@ def command(old: str, new: str, output: str, **options: Any) -> None:
     """
     rows = compare(old, new, **options)
     is_index = options["index"] is not None
+    if chart:
+        from scorelake.report.charts.answers import save_comparison
+
+        save_comparison(rows[:1] if is_index else rows, chart)
     if output == "table":
         show_comparisons(rows, is_index)
     elif output == "markdown":

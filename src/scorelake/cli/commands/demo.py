@@ -11,8 +11,10 @@ from scorelake.cli.leaderboards import show_leaderboard
 from scorelake.cli.terminal import complain, heading, say
 from scorelake.demo import is_demo, write_demo
 from scorelake.errors import SettingsError
+from scorelake.lake.project import REPORT_FILE
 from scorelake.schemas import Severity
 
+TITLE = "A report on simulated logs of fictional models"
 INDEX = "company"
 OLD, NEW, RIVAL = "sim/aurora-1", "sim/aurora-2", "sim/borealis-1"
 SUGGESTIONS = (
@@ -28,7 +30,7 @@ SUGGESTIONS = (
 @click.argument("folder", metavar="[DIR]", default="scorelake-demo", type=Path)
 @click.option("--no-build", is_flag=True, help="Only write the logs and the project.")
 def command(folder: Path, no_build: bool) -> None:
-    """Write simulated logs of fictional models into DIR, build them, and show the findings.
+    """Write simulated logs of fictional models into DIR, build them, and write the report.
 
     \b
     Example:
@@ -53,8 +55,11 @@ def command(folder: Path, no_build: bool) -> None:
             OLD, NEW, benchmark=costliest, old_version="1", new_version="2"
         )
         say(comparison.summary)
+        page = lake.report(folder / REPORT_FILE, title=TITLE)
     heading("What needs attention")
     show_findings([each for each in report.findings if each.severity != Severity.INFO], examples=2)
+    heading("The report")
+    say(f"Open {page} in a browser.", first="  ")
     heading("Try next")
     say(f"cd {shlex.quote(str(folder))}", first="  ")
     for suggestion in SUGGESTIONS:

@@ -1,6 +1,7 @@
 import sys
 from collections import defaultdict
 from itertools import groupby
+from pathlib import Path
 
 import click
 
@@ -10,7 +11,7 @@ from scorelake.analysis.drift.steps import Step
 from scorelake.analysis.rows import Alert
 from scorelake.analysis.wording import count, listing, version_name
 from scorelake.api.lake import Lake
-from scorelake.cli.options import CONDITION_FAILED, format_option, reads_the_lake
+from scorelake.cli.options import CONDITION_FAILED, chart_option, format_option, reads_the_lake
 from scorelake.cli.rows import print_records
 from scorelake.cli.terminal import UNKNOWN, complain, heading, say, table
 
@@ -26,10 +27,16 @@ MOST_FLIPS_SHOWN = 3
     type=click.Choice(["undeclared", "any"]),
     help="Exit with 1 on drift under an unchanged version, or on any drift.",
 )
+@chart_option
 @format_option()
 @reads_the_lake
 def command(
-    lake: Lake, benchmark: str | None, items: bool, fail_on: str | None, output: str
+    lake: Lake,
+    benchmark: str | None,
+    items: bool,
+    fail_on: str | None,
+    chart: Path | None,
+    output: str,
 ) -> None:
     """Show each benchmark's revisions: what changed, and what it did to the scores.
 
@@ -38,6 +45,10 @@ def command(
       scorelake drift gsm8k --items
     """
     audit = lake.drift(benchmark)
+    if chart:
+        from scorelake.report.charts.answers import save_drift
+
+        save_drift(lake.evidence, audit, chart)
     if output == "table":
         show_audit(audit)
         if items:

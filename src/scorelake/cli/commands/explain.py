@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -7,7 +8,7 @@ from scorelake.analysis.index.explain import Explanation, GapPart
 from scorelake.analysis.index.sentences import about_flip
 from scorelake.analysis.wording import listing, number
 from scorelake.api.lake import Lake
-from scorelake.cli.options import format_option, reads_the_lake
+from scorelake.cli.options import chart_option, format_option, reads_the_lake
 from scorelake.cli.rows import print_records
 from scorelake.cli.terminal import UNKNOWN, heading, interval, say, table
 
@@ -22,10 +23,17 @@ from scorelake.cli.terminal import UNKNOWN, heading, interval, say, table
     help="The view to hold it to. Default: the version before if the pair flipped, else equal "
     "weights.",
 )
+@chart_option
 @format_option()
 @reads_the_lake
 def command(
-    lake: Lake, a: str, b: str, index: str | None, against: str | None, output: str
+    lake: Lake,
+    a: str,
+    b: str,
+    index: str | None,
+    against: str | None,
+    chart: Path | None,
+    output: str,
 ) -> None:
     """Say why two models rank as they do on an index, and what would change it.
 
@@ -36,6 +44,10 @@ def command(
       scorelake explain acme-2 rival-1 --index company
     """
     found = lake.explain(a, b, index=index, against=against)
+    if chart:
+        from scorelake.report.charts.answers import save_explanation
+
+        save_explanation(found, chart)
     if output == "table":
         show_explanation(found)
     elif output == "csv":

@@ -1,6 +1,7 @@
 """The charts that `compare`, `explain` and `drift` save. Each carries its answer as its title."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import altair as alt
 
@@ -13,14 +14,14 @@ from scorelake.analysis.index.explain import Explanation
 from scorelake.analysis.wording import listing
 from scorelake.errors import QueryError
 from scorelake.report.charts.changes import comparison_waterfall, gap_waterfall, model_effects
-from scorelake.report.charts.drawing import Chart, lines_of
+from scorelake.report.charts.drawing import Chart, lines_of, save_chart
 from scorelake.report.charts.history import benchmark_history
 
 TITLE_LETTERS, SUBTITLE_LETTERS = 50, 68
 MOST_HISTORIES = 12
 
 
-def comparison_chart(rows: Sequence[Comparison]) -> Chart:
+def save_comparison(rows: Sequence[Comparison], path: Path) -> None:
     """A waterfall for one comparison, and the model's effect on each benchmark for several."""
     first = rows[0]
     if len(rows) > 1:
@@ -29,14 +30,18 @@ def comparison_chart(rows: Sequence[Comparison]) -> Chart:
         raise QueryError(f"There is no change to draw. {first.summary}")
     else:
         chart = comparison_waterfall(first)
-    return _titled(chart, f"From {first.old_model} to {first.new_model}", summarise_all(rows))
+    warnings = [f"Warning on {row.benchmark}: {each}" for row in rows for each in row.warnings]
+    summary = " ".join([summarise_all(rows), *warnings])
+    title = " to ".join(dict.fromkeys([first.old_model, first.new_model]))
+    save_chart(_titled(chart, title, summary), path)
 
 
-def explanation_chart(found: Explanation) -> Chart:
-    return _titled(gap_waterfall(found), f"{found.model_a} minus {found.model_b}", found.summary)
+def save_explanation(found: Explanation, path: Path) -> None:
+    title = f"{found.model_a} minus {found.model_b}"
+    save_chart(_titled(gap_waterfall(found), title, found.summary), path)
 
 
-def drift_chart(evidence: Evidence, audit: DriftAudit) -> Chart:
+def save_drift(evidence: Evidence, audit: DriftAudit, path: Path) -> None:
     names = [audit.benchmark] if audit.benchmark else audit.revised_benchmarks
     if not names:
         fix = "Name a benchmark to draw its scores."
@@ -50,7 +55,7 @@ def drift_chart(evidence: Evidence, audit: DriftAudit) -> Chart:
         summary += f" Not drawn: {listing(names[MOST_HISTORIES:])}."
     grid = alt.ConcatChart(concat=panels, columns=2, spacing=36)
     separate = grid.resolve_scale(color="independent", shape="independent")
-    return _titled(separate, "Scores on each revision", summary)
+    save_chart(_titled(separate, "Scores on each revision", summary), path)
 
 
 def _titled(chart: Chart, title: str, subtitle: str) -> Chart:

@@ -16,6 +16,7 @@ from scorelake.stats.arrays import TIE_TOLERANCE
 
 MOST_COMPONENTS = 10
 VERDICT_COLOURS = {"better": "blue", "worse": "red"}
+REMAINDERS = {"failed_attempts": "Failed attempts", "unexplained": "Unexplained"}
 VERDICT_WORDS = {"inconclusive": "unclear", "not_comparable": "cannot tell"}
 
 
@@ -51,7 +52,8 @@ def parts_of(row: Comparison) -> list[Part]:
         label = _model_label(row) + assumed
         parts.append(Part(label, row.model_effect, row.model_low, row.model_high))
     rest = row.delta - sum(part.value for part in parts)
-    return [*parts, Part("Cannot be told apart", rest)] if abs(rest) > TIE_TOLERANCE else parts
+    label = REMAINDERS.get(row.method, "Cannot be told apart")
+    return [*parts, Part(label, rest)] if abs(rest) > TIE_TOLERANCE else parts
 
 
 def has_several_parts(row: Comparison) -> bool:
@@ -109,9 +111,11 @@ def track_dumbbells(gaps: Sequence[TrackGap]) -> Chart:
 
 
 def _model_label(row: Comparison) -> str:
-    if row.method == "unexplained":
-        return "Unexplained"
-    return "The model" if row.what_changed in ("model", "both") else "The same model, run again"
+    if row.what_changed in ("model", "both"):
+        return "The model"
+    return (
+        "The model (unchanged)" if row.model_low == row.model_high else "The same model, run again"
+    )
 
 
 def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
@@ -146,7 +150,7 @@ def _effect(row: Comparison) -> Row:
     return Row(
         label=row.benchmark,
         figure="?" if effect is None else number(effect, row.is_fraction, signed=True),
-        remark=VERDICT_WORDS.get(row.verdict, row.verdict),
+        remark=VERDICT_WORDS.get(row.verdict, row.verdict) + ("*" if row.warnings else ""),
         end=scaled(effect),
         low=scaled(row.model_low),
         high=scaled(row.model_high),

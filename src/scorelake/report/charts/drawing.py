@@ -11,7 +11,6 @@ import altair as alt
 import vl_convert
 
 from scorelake.analysis.wording import plain
-from scorelake.errors import ScorelakeError
 from scorelake.lake.staging import write_whole
 from scorelake.report.palette import colour, in_light_colours
 
@@ -23,13 +22,8 @@ Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.Con
 WIDTH = 380
 FONT_SIZE = 12.5
 PNG_SCALE = 2
-SERIES_COLOURS = ("blue", "amber", "green", "pink", "ink", "sky")
-SERIES_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
-MOST_SERIES = len(SERIES_COLOURS)
 LETTERS_ACROSS = 44
 LONGEST_VERSION = 14
-LONGEST_LEGEND_NAME = 46
-LONGEST_NAME_IN_THREE_COLUMNS = 14
 
 QUIET_TEXT = {
     "labelColor": colour("muted"),
@@ -75,24 +69,6 @@ def lines_of(text: str, width: int) -> list[str]:
     return textwrap.wrap(plain(text), width)
 
 
-def series_names(models: Sequence[str]) -> dict[str, str]:
-    """What a legend calls each model. Where clipping makes two alike, all keep their full names."""
-    names = {model: clipped(model, LONGEST_LEGEND_NAME) for model in models}
-    return names if len({*names.values()}) == len(names) else {each: plain(each) for each in models}
-
-
-def by_series(names: Sequence[str]) -> tuple[alt.Color, alt.Shape]:
-    """For marks that have a `series`. Their shape repeats what their colour says."""
-    is_short = all(len(name) <= LONGEST_NAME_IN_THREE_COLUMNS for name in names)
-    legend = alt.Legend(title=None, columns=3 if is_short else 1, symbolOpacity=1)
-    colours = alt.Scale(domain=names, range=[colour(name) for name in SERIES_COLOURS])
-    shapes = alt.Scale(domain=names, range=list(SERIES_SHAPES))
-    return (
-        alt.Color("series:N", scale=colours, legend=legend),
-        alt.Shape("series:N", scale=shapes, legend=legend),
-    )
-
-
 def version_axis(versions: Sequence[str]) -> alt.Axis:
     """Names the places 0, 1, 2 and so on."""
     names = [clipped(version, LONGEST_VERSION) for version in versions]
@@ -114,8 +90,7 @@ def to_svg(chart: Chart, background: str = "transparent", padding: int = 2) -> s
 
 
 def save_chart(chart: Chart, path: Path) -> None:
-    suffix = path.suffix.lower()
-    if suffix not in (".svg", ".png"):
-        raise ScorelakeError("is no name for a chart.", str(path), "End it in .svg or .png.")
+    """As PNG or SVG, by the file's suffix."""
     svg = in_light_colours(to_svg(chart, colour("paper"), padding=16))
-    write_whole(path, svg.encode() if suffix == ".svg" else vl_convert.svg_to_png(svg, PNG_SCALE))
+    is_png = path.suffix.lower() == ".png"
+    write_whole(path, vl_convert.svg_to_png(svg, PNG_SCALE) if is_png else svg.encode())

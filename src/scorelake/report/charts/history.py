@@ -11,15 +11,13 @@ from scorelake.analysis.drift.steps import Step
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import ModelScore, Revision
 from scorelake.report.charts.drawing import (
-    MOST_SERIES,
     Chart,
-    by_series,
     chart_of,
     clipped,
     in_units,
-    series_names,
     version_axis,
 )
+from scorelake.report.charts.series import series_of
 from scorelake.report.palette import colour
 
 PLOT_WIDTH, PLOT_HEIGHT = 330, 170
@@ -69,7 +67,8 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
     scale = newest.scale if newest else None
     scores = [{m: s for m, s in each.items() if s.scale == scale} for each in counted]
     models = _followed(scores)
-    names = series_names(models[:MOST_SERIES])
+    series = series_of(evidence.tables, models)
+    names = series.names
 
     left_out = []
     if len(models) > len(names):
@@ -86,8 +85,7 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
     axis = version_axis([each.benchmark_version or "no version" for each in revisions])
     x_scale = alt.Scale(domain=[-0.5, len(revisions) - 0.5], nice=False, zero=False)
     left, at = (alt.X(field, scale=x_scale, axis=axis) for field in ("left:Q", "at:Q"))
-    colours, shapes = by_series(list(names.values()))
-    levels = chart_of(_levels(scores, names)).encode(y=y, color=colours)
+    levels = chart_of(_levels(scores, names)).encode(y=y, color=series.colours)
     ranges = chart_of(_ranges(scores) if len(models) > len(names) else [])
     layers = [
         ranges.mark_rect(color=colour("grey"), opacity=0.16).encode(
@@ -95,7 +93,7 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
         ),
         *(layer.encode(at) for layer in _breaks(revisions, steps)),
         levels.mark_rule(strokeWidth=2).encode(left, x2="right:Q"),
-        levels.mark_point(filled=True, opacity=1, size=60).encode(at, shapes),
+        levels.mark_point(filled=True, opacity=1, size=60).encode(at, series.shapes),
     ]
     return History(alt.LayerChart(layer=layers, width=PLOT_WIDTH, height=PLOT_HEIGHT), left_out)
 

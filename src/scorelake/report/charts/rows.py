@@ -9,10 +9,10 @@ import altair as alt
 from scorelake.report.charts.drawing import WIDTH, chart_of, clipped, lines_of
 from scorelake.report.palette import colour
 
-LABEL_WIDTH, FIGURE_WIDTH = 124, 78
+LABEL_WIDTH, FIGURE_WIDTH = 124, 62
 PLOT_WIDTH = WIDTH - LABEL_WIDTH - FIGURE_WIDTH
 LABEL_LETTERS = 18
-ROW_HEIGHT = 32
+ROW_HEIGHT = 34
 LINE_HEIGHT = 13
 
 

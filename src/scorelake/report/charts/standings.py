@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import altair as alt
 
-from scorelake.report.charts.drawing import Chart, by_series, chart_of, series_names, version_axis
+from scorelake.report.charts.drawing import Chart, chart_of, version_axis
+from scorelake.report.charts.series import Series
 from scorelake.report.palette import colour
 
 PLOT_WIDTH, PLOT_HEIGHT = 330, 200
@@ -28,17 +29,17 @@ class PricedScore:
     high: float | None
 
 
-def rank_lines(versions: Sequence[str], ranks: Mapping[str, Sequence[int | None]]) -> Chart:
+def rank_lines(
+    versions: Sequence[str], ranks: Mapping[str, Sequence[int | None]], series: Series
+) -> Chart:
     """`ranks` has each model's rank on each version."""
-    names = series_names(list(ranks))
     marks = [
-        _Rank(names[model], place, rank)
-        for model, own in ranks.items()
-        for place, rank in enumerate(own)
+        _Rank(name, place, rank)
+        for model, name in series.names.items()
+        for place, rank in enumerate(ranks[model])
     ]
     worst = max(mark.rank or 1 for mark in marks)
     step = -(-worst // 6)
-    colours, shapes = by_series(list(names.values()))
     base = chart_of(marks).encode(
         alt.X(
             "place:Q",
@@ -50,9 +51,9 @@ def rank_lines(versions: Sequence[str], ranks: Mapping[str, Sequence[int | None]
             scale=alt.Scale(domain=[worst, 1], nice=False, zero=False, padding=10),
             axis=alt.Axis(title="Rank", values=list(range(1, worst + 1, step)), format="d"),
         ),
-        colours,
+        series.colours,
     )
-    points = base.mark_point(filled=True, opacity=1, size=70).encode(shapes)
+    points = base.mark_point(filled=True, opacity=1, size=70).encode(series.shapes)
     return alt.LayerChart(layer=[base.mark_line(), points], width=PLOT_WIDTH, height=PLOT_HEIGHT)
 
 

@@ -36,7 +36,8 @@ class TrackPanel:
 @dataclass(frozen=True)
 class Tracks:
     summary: str
-    is_any_held_back: bool
+    largest_gain: TrackGap | None
+    """Of those beyond noise."""
     panels: list[TrackPanel]
     n_left_out: int
     command: str
@@ -78,9 +79,10 @@ def tracks(material: Material) -> Tracks | None:
         revision, shown = material.evidence.revisions[own[0].revision_id], own[:MOST_MODELS]
         chart = track_dumbbells(shown)
         panels.append(TrackPanel(revision.benchmark, revision.benchmark_version, shown, chart))
+    gains = [gap for gap in gaps if gap.verdict in ("harness_limited", "both")]
     return Tracks(
         summary=about_tracks(gaps),
-        is_any_held_back=any(gap.verdict in ("harness_limited", "both") for gap in gaps),
+        largest_gain=max(gains, key=lambda gap: (gap.is_fraction, abs(gap.gap)), default=None),
         panels=panels,
         n_left_out=len(gaps) - sum(len(panel.gaps) for panel in panels),
         command=material.command("tracks", "--top", "0"),

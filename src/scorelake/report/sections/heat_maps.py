@@ -40,6 +40,10 @@ class Grid:
     columns: Sequence[Column]
 
     @property
+    def longest_name(self) -> int:
+        return max(map(len, self.models), default=0)
+
+    @property
     def categories(self) -> list[tuple[str, int]]:
         """Each with the number of columns that it spans. Empty where no column has one."""
         names = [column.category for column in self.columns]

@@ -52,7 +52,9 @@ def inversions_on(material: Material, standings: Standings) -> Inversions | None
     by_pair = defaultdict(list)
     for row in rows:
         by_pair[row.model_a, row.model_b].append(row)
-    pairs = [_pair(material, standings, own) for own in list(by_pair.values())[:MOST_PAIRS]]
+    # Of the highest pairs, one that is inverted in several ways has the most to tell.
+    highest = sorted(list(by_pair.values())[:MOST_PAIRS], key=len, reverse=True)
+    pairs = [_pair(material, standings, own) for own in highest]
     return Inversions(
         label=standings.label,
         summary=about_inversions(rows),

@@ -26,7 +26,7 @@ FAILED_ATTEMPTS = """(
         run_id,
         outcome,
         count(*) as n_attempts,
-        list(distinct item_id order by item_id) as item_ids
+        list_sort(list_distinct(list(item_id))) as item_ids
     from attempts
     inner join (select run_id, model, benchmark, metric from scores where is_headline)
         using (run_id, metric)
@@ -57,7 +57,7 @@ class FailedAttempts:
     benchmark: str
     outcome: str
     n_attempts: int
-    item_ids: list[str | None]
+    item_ids: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ class AgentFailures:
 class Problems:
     kinds: list[FindingKind]
     checks: list[Check]
-    contamination: str | None
-    """Where a model is flagged."""
+    flagged: list[str]
+    """Each model and benchmark with a sign of contamination."""
     failed: list[FailedAttempts]
     agents: list[AgentFailures]
     suspects: list[SuspectItem]
@@ -97,16 +97,16 @@ def problems(material: Material) -> Problems:
     signals, health, repeats = diagnoses.signals(), diagnoses.health(), diagnoses.reliability()
     checks = []
     if signals:
-        checks.append(Check("Leaked test items", about_contamination(signals)))
+        checks.append(Check("Signs of leaked items", about_contamination(signals)))
     if any(each.verdict != "unknown" for each in health):
-        checks.append(Check("Worn-out benchmarks", about_health(health)))
+        checks.append(Check("Benchmark health", about_health(health)))
     if repeats:
-        checks.append(Check("Steadiness over repeats", about_reliability(repeats)))
-    is_flagged = any(each.is_flagged for each in signals)
+        checks.append(Check("Repeated tries", about_reliability(repeats)))
+    flagged = (f"{each.model} on {each.benchmark}" for each in signals if each.is_flagged)
     return Problems(
         kinds=_kinds(material),
         checks=checks,
-        contamination=about_contamination(signals) if is_flagged else None,
+        flagged=list(dict.fromkeys(flagged)),
         failed=material.tables.fetch(FailedAttempts, FAILED_ATTEMPTS),
         agents=[
             AgentFailures(

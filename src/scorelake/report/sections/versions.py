@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from scorelake.analysis.index.board import index_files
 from scorelake.analysis.index.revisions import IndexRevision
 from scorelake.analysis.index.sentences import about_revision
-from scorelake.report.charts.drawing import MOST_SERIES, Chart
+from scorelake.report.charts.drawing import Chart
+from scorelake.report.charts.series import series_of
 from scorelake.report.charts.standings import rank_lines
 from scorelake.report.material import Material
 from scorelake.report.sections.leaderboards import Standings
@@ -64,7 +65,7 @@ def rank_history(material: Material, standings: Standings) -> RankHistory | None
         versions=versions,
         n_ranked=[n_ranked[version] for version in versions],
         ranks={model: ranks[model] for model in followed[:MOST_MODELS]},
-        chart=rank_lines(versions, {model: ranks[model] for model in followed[:MOST_SERIES]}),
+        chart=rank_lines(versions, ranks, series_of(material.tables, followed)),
         n_models_left_out=len(ranks) - len(followed[:MOST_MODELS]),
         n_versions_left_out=len(every_version) - len(versions),
         command=material.command("export", "index_scores", "-o", "ranks.xlsx"),
