@@ -1,7 +1,7 @@
 """When a change to a project's files is worth a build."""
 
 import os
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -53,7 +53,7 @@ def look_at(folder: Path) -> Look | None:
     if build.is_up_to_date:
         return None
     outline = fingerprint(start, msgspec.to_builtins(build.wanted), list(map(str, build.files)))
-    return Look(outline, fingerprint(outline, list(map(astuple, build.files.values()))))
+    return Look(outline, fingerprint(outline, list(build.files.values())))
 
 
 def decide(memory: Memory, look: Look | None, now: float) -> Decision:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, Self
+
+import msgspec
 
 
 class Outcome(StrEnum):
@@ -95,7 +97,7 @@ UNKNOWN_WORDS = ("", "-1", "?", "...", "main", "n/a", "na", "null", "unknown", "
 """What harnesses and people write in a field when they do not know, in lower case."""
 
 
-class Attempt(NamedTuple):
+class Attempt(msgspec.Struct, frozen=True, gc=False):
     """One try at one item, under one metric. `value` is None where it earned no score."""
 
     item_id: str
@@ -126,6 +128,9 @@ class Attempt(NamedTuple):
     n_window_switches: int | None = None
     failure_type: str | None = None
     is_auditable: bool | None = None
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)

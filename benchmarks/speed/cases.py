@@ -12,6 +12,7 @@ from .measure import BenchmarkError, Run, Timing, in_turn, require_equal
 from .native_logs import BENCHMARKS, N_ITEMS, model_name, run_text
 from .projects import Project
 from .rows import Row, faster, in_memory, within
+from .spreading import build_losing_a_worker, differing_tables
 
 EQUAL_WEIGHTS = dict.fromkeys(BENCHMARKS, 1)
 
@@ -139,6 +140,18 @@ def new_log(bench: Bench) -> Iterator[Row]:
     yield within("one log into the large lake", ours, "into an empty lake", theirs, at_most=1.5)
 
 
+def dask(bench: Bench) -> Iterator[Row]:
+    """The target is not a time, so each side runs once."""
+    logs = bench.data.native_runs(100)
+    local, spread = (bench.indexed_project(name, logs) for name in ("local", "spread"))
+    on_cluster = partial(build_losing_a_worker, spread, bench.scratch / "cluster")
+    ours, theirs = in_turn(1, on_cluster, local.build)
+    differing = differing_tables(spread, local)
+    reached = f"{', '.join(differing) or 'none'} differ"
+    work = "Dask, one of two workers killed"
+    yield Row(work, ours, reached, "same tables", not differing, "a local build", theirs)
+
+
 CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "inspect-many": partial(inspect, n_logs=100),
     "inspect-one": partial(inspect, n_logs=1),
@@ -149,4 +162,5 @@ CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "queries": queries,
     "new-log": new_log,
     "index": index,
+    "dask": dask,
 }

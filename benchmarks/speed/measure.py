@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -16,6 +17,8 @@ import psutil
 
 SECONDS_BETWEEN_SAMPLES = 0.2
 REPOSITORY = Path(__file__).parents[2]
+
+Listener = Callable[[str], None]
 
 
 class BenchmarkError(Exception):
@@ -49,7 +52,8 @@ def compile_bytecode() -> None:
         compileall.compile_dir(folder, quiet=2)
 
 
-def run_python(*arguments: object) -> Run:
+def run_python(*arguments: object, on_progress: Listener = lambda line: None) -> Run:
+    """`on_progress` is given each line of stderr as it is written."""
     command = [sys.executable, *map(str, arguments)]
     has_ended = threading.Event()
     peaks = [0]
@@ -58,14 +62,21 @@ def run_python(*arguments: object) -> Run:
         while not has_ended.wait(SECONDS_BETWEEN_SAMPLES):
             peaks.append(_memory_of_tree(root))
 
-    start = time.perf_counter()
-    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    threading.Thread(target=watch, args=(process,), daemon=True).start()
-    output, complaints = process.communicate()
-    seconds = time.perf_counter() - start
-    has_ended.set()
-    if process.returncode:
-        raise BenchmarkError(f"{command} exited with {process.returncode}:\n{complaints}")
+    complaints = ""
+    with tempfile.TemporaryFile("w+") as stdout:
+        start = time.perf_counter()
+        process = psutil.Popen(command, stdout=stdout, stderr=subprocess.PIPE, text=True)
+        threading.Thread(target=watch, args=(process,), daemon=True).start()
+        for line in process.stderr:
+            complaints += line
+            on_progress(line)
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        has_ended.set()
+        stdout.seek(0)
+        output = stdout.read()
+    if status:
+        raise BenchmarkError(f"{command} exited with {status}:\n{complaints}")
     return Run(seconds, max(peaks), output)
 
 

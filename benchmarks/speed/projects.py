@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from .data import Logs
-from .measure import Run, require_equal, run_python
+from .measure import Listener, Run, require_equal, run_python
 
 
 class Project:
@@ -31,17 +31,17 @@ class Project:
         definition = {"name": "overall", "version": str(version), "components": components}
         (self.root / "indices" / f"overall-{version}.yaml").write_text(json.dumps(definition))
 
-    def run(self, *arguments: str) -> Run:
-        return run_python("-m", "scorelake", *arguments, "--project", self.root)
+    def run(self, *arguments: str, **listeners: Listener) -> Run:
+        return run_python("-m", "scorelake", *arguments, "--project", self.root, **listeners)
 
-    def build(self, *options: str) -> Run:
-        run = self.run("build", "--strict", *options)
+    def build(self, *options: str, **listeners: Listener) -> Run:
+        run = self.run("build", "--strict", *options, **listeners)
         require_equal(self.count("attempts"), self.n_attempts, "attempts in the lake")
         return run
 
-    def build_afresh(self, *options: str) -> Run:
+    def build_afresh(self, *options: str, **listeners: Listener) -> Run:
         shutil.rmtree(self.root / "lake", ignore_errors=True)
-        return self.build(*options)
+        return self.build(*options, **listeners)
 
     def count(self, rows: str) -> int:
         answer = self.run("sql", f"select count(*) as n from {rows}", "--format", "json")

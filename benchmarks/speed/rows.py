@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .measure import Timing
 
 GIGABYTE = 10**9
-LAYOUT = "{:<38} {:>9} {:>8}  {:<26} {:>11} {:>8}  {:>8}  {:<14} {}"
+LAYOUT = "{:<38} {:>9} {:>8}  {:<26} {:>11} {:>8}  {:>11}  {:<14} {}"
 HEADING = LAYOUT.format(
     "work", "seconds", "peak MB", "against", "seconds", "peak MB", "reached", "target", "result"
 )

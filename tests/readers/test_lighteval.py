@@ -58,7 +58,10 @@ def test_the_set_up_is_read_and_the_date_comes_from_the_name(results):
 def test_only_means_have_attempts_in_either_layout(results, details, rows, ids):
     pq.write_table(pa.Table.from_pylist(rows), details)
     (run, *_), _ = read_log(results)
-    assert [each[:3] for each in run.attempts] == [(ids[0], "em", 1), (ids[1], "em", 0)]
+    assert [(each.item_id, each.metric, each.value) for each in run.attempts] == [
+        (ids[0], "em", 1),
+        (ids[1], "em", 0),
+    ]
     assert (run.attempts[0].input_tokens, run.attempts[0].output_tokens) == (3, 1)
 
 

@@ -50,12 +50,12 @@ def automation_in_force(project: Project) -> Automation:
 
 @contextmanager
 def open_reported_build(
-    project: Project, paths: Sequence[Path], progress: Progress
+    project: Project, paths: Sequence[Path], progress: Progress, scheduler: str | None = None
 ) -> Iterator[Build]:
     """`open_build`, which also reports a build that cannot start. Steps report for themselves."""
     with ExitStack() as stack:
         with reporting_failure(project, progress):
-            build = stack.enter_context(open_build(project, paths, progress))
+            build = stack.enter_context(open_build(project, paths, progress, scheduler))
         yield build
 
 

@@ -30,10 +30,14 @@ def build(
     project: str | os.PathLike[str] = ".",
     paths: Sequence[str | os.PathLike[str]] = (),
     progress: Callable[[str], None] = lambda message: None,
+    scheduler: str | None = None,
 ) -> BuildReport:
-    """Ingests the project's sources and `paths`, validates, derives every table and publishes."""
+    """Ingests the project's sources and `paths`, validates, derives every table and publishes.
+
+    With the address of a Dask `scheduler`, that cluster's workers read the logs.
+    """
     extra = [Path(os.path.abspath(path)) for path in paths]
-    with open_reported_build(Project.at(project), extra, progress) as opened:
+    with open_reported_build(Project.at(project), extra, progress, scheduler) as opened:
         if not opened.is_up_to_date:
             from scorelake.pipelines import run_build
 

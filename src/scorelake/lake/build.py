@@ -4,22 +4,24 @@ import errno
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 import msgspec
 
 from scorelake.errors import LakeError
 from scorelake.lake.code_version import code_version
-from scorelake.lake.draft import Draft
-from scorelake.lake.ingest.intake import Intake, ingest
+from scorelake.lake.ingest.ledger import Intake
 from scorelake.lake.ingest.scan import Sources
 from scorelake.lake.ingest.workers import Progress
 from scorelake.lake.project import Project
 from scorelake.lake.snapshots import Contents, Snapshot
 from scorelake.schemas import fingerprint, table_names
+
+if TYPE_CHECKING:
+    from scorelake.lake.draft import Draft
 
 LAST_BUILD = "last-build"
 OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -27,9 +29,16 @@ ONLY_WHEN_READ = {"attempts", "logged_runs", "logged_attempts", "logged_findings
 
 
 class Build:
-    def __init__(self, project: Project, paths: Sequence[Path], progress: Progress) -> None:
+    def __init__(
+        self,
+        project: Project,
+        paths: Sequence[Path],
+        progress: Progress,
+        scheduler: str | None = None,
+    ) -> None:
         self.project = project
         self.progress = progress
+        self.scheduler = scheduler
         self.wanted = Contents(project.read_settings(), project.read_indices())
         self.sources = Sources(project, self.wanted.settings)
         self.files = self.sources.list_files(paths)
@@ -39,11 +48,16 @@ class Build:
         self.is_up_to_date = self._is_up_to_date()
 
     @cached_property
-    def draft(self) -> Draft:
+    def draft(self) -> "Draft":
+        # Imported late, as is `ingest`: a build with nothing new needs neither Polars nor Arrow.
+        from scorelake.lake.draft import Draft
+
         return Draft(self.project.store, self.parent, self.wanted)
 
     def ingest(self) -> None:
-        self.intake = ingest(self.draft, self.sources, self.files, self.progress)
+        from scorelake.lake.ingest.intake import ingest
+
+        self.intake = ingest(self.draft, self.sources, self.files, self.progress, self.scheduler)
 
     def publish(self) -> None:
         stale = set(table_names()) - ONLY_WHEN_READ - self.draft.written
@@ -64,7 +78,7 @@ class Build:
 
     def _inputs(self, snapshot: Snapshot) -> str:
         """A hash of all that a build depends on. The stamps are those from before reading."""
-        stamps = [(str(path), *astuple(stamp)) for path, stamp in self.files.items()]
+        stamps = [(str(path), *stamp) for path, stamp in self.files.items()]
         settings = msgspec.to_builtins(self.wanted)
         missing = [source.path for source in self.sources.missing()]
         root = str(self.project.root)
@@ -73,12 +87,15 @@ class Build:
 
 @contextmanager
 def open_build(
-    project: Project, paths: Sequence[Path] = (), progress: Progress = lambda _: None
+    project: Project,
+    paths: Sequence[Path] = (),
+    progress: Progress = lambda _: None,
+    scheduler: str | None = None,
 ) -> Iterator[Build]:
     """Holds the lake's lock throughout, so that a second build starts from this one's snapshot."""
     try:
         with project.store.locked(lambda: progress("Waiting for another build to finish")):
-            build = Build(project, paths, progress)
+            build = Build(project, paths, progress, scheduler)
             try:
                 yield build
             except duckdb.Error as error:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from scorelake.errors import SettingsError
@@ -35,7 +36,7 @@ class Project:
     def store(self) -> Store:
         return Store(self.root / LAKE_FOLDER)
 
-    @property
+    @cached_property
     def mirror(self) -> Path:
         """Where the objects of `s3://` sources are copied to, as bucket/key."""
         return self.store.local / "s3"
@@ -63,10 +64,12 @@ class Project:
 
     def show(self, path: Path) -> str:
         """Relative inside the project, so that the project can move."""
-        if path.is_relative_to(self.mirror):
-            return S3 + path.relative_to(self.mirror).as_posix()
-        inside = path.is_relative_to(self.root)
-        return (path.relative_to(self.root) if inside else path).as_posix()
+        parts, mirror, root = path.parts, self.mirror.parts, self.root.parts
+        if parts[: len(mirror)] == mirror:
+            return S3 + ("/".join(parts[len(mirror) :]) or ".")
+        if parts[: len(root)] == root:
+            return "/".join(parts[len(root) :]) or "."
+        return path.as_posix()
 
     def locate(self, path: str) -> Path:
         """Links are not followed: a linked `logs` folder keeps its name."""

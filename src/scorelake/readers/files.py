@@ -1,20 +1,22 @@
 """The one way in which readers get at a file's bytes."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import msgspec
 
 from scorelake.errors import LogError
 from scorelake.readers.limits import DEFAULT_LIMITS, MEGABYTE, Limits
+from scorelake.readers.shares import WHOLE, Share
 
 HEAD_BYTES = 65_536
+BUFFER_BYTES = 65_536
 CODECS = {".gz": "gzip", ".zst": "zstd"}
 UNPACKED_IN_MEMORY = 64 * MEGABYTE
 BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
@@ -22,6 +24,7 @@ BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"
 STILL_WRITING = "If it is still being written or copied, build again once that has finished."
 
 Shape = TypeVar("Shape")
+KeyOf = Callable[[Path], str | None]
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class LogFile:
         with self._named_in_errors():
             self.limits.check_file(self.path.stat().st_size)
             if not self._codec:
-                return self.path.open("rb")
+                return self.path.open("rb", buffering=BUFFER_BYTES)
             with ExitStack() as on_failure:
                 unpacked = on_failure.enter_context(SpooledTemporaryFile(UNPACKED_IN_MEMORY))
                 for piece in self._unpack(MEGABYTE):
@@ -75,12 +78,14 @@ class LogFile:
     def read_json(self, shape: type[Shape]) -> Shape:
         return self._decode(shape)
 
-    def lines(self) -> Iterator[tuple[int, bytes]]:
+    def lines(self, share: Share = WHOLE) -> Iterator[tuple[int, bytes]]:
         """Each line that is not blank, with its number."""
+        longest = self.limits.line_bytes
         with self.open() as stream, self._named_in_errors():
-            next_line = partial(stream.readline, self.limits.line_bytes + 1)
-            for number, line in enumerate(iter(next_line, b""), start=1):
-                self.limits.check_line(number, len(line))
+            next_line = partial(stream.readline, longest + 1)
+            for number, line in share.turns_in(enumerate(iter(next_line, b""), start=1)):
+                if len(line) > longest:
+                    self.limits.check_line(number, len(line))
                 if not line.isspace():
                     self.limits.check_nesting(line)
                     yield number, line
@@ -128,7 +133,7 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
     """
     try:
         try:
-            decoded: Shape = msgspec.json.decode(data, type=shape)
+            decoded: Shape = _decoder(cast(Hashable, shape)).decode(data)
         except msgspec.ValidationError:
             raise
         except (msgspec.DecodeError, UnicodeDecodeError):
@@ -142,14 +147,29 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
     return decoded
 
 
+@cache
+def _decoder(shape: Hashable) -> msgspec.json.Decoder[Any]:
+    """Preparing to decode a union or a generic costs more than decoding a short line."""
+    return msgspec.json.Decoder(shape)
+
+
 class Listing:
     """Folder contents, read once each, for readers whose logs span several files."""
 
     def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
         self.limits = limits
         self._folders: dict[Path, list[Path]] = {}
+        self._groups: dict[tuple[Path, KeyOf], dict[str | None, list[Path]]] = {}
 
     def in_folder(self, folder: Path) -> list[Path]:
         if folder not in self._folders:
             self._folders[folder] = sorted(folder.iterdir()) if folder.is_dir() else []
         return self._folders[folder]
+
+    def with_key(self, folder: Path, key_of: KeyOf, key: str) -> list[Path]:
+        """The files for which `key_of` gives `key`. It is asked once for each file."""
+        if (folder, key_of) not in self._groups:
+            groups = self._groups[folder, key_of] = {}
+            for path in self.in_folder(folder):
+                groups.setdefault(key_of(path), []).append(path)
+        return self._groups[folder, key_of].get(key, [])

@@ -49,8 +49,7 @@ class Limits(msgspec.Struct, frozen=True, omit_defaults=True):
             self._refuse(f"has too long a line (line {number:,})", "line_mb")
 
     def check_nesting(self, document: bytes) -> None:
-        has_enough_brackets = document.count(b"[") + document.count(b"{") > self.nesting
-        if has_enough_brackets and _is_deeper(document, self.nesting):
+        if _may_be_deeper(document, self.nesting) and _is_deeper(document, self.nesting):
             self._refuse("holds JSON that is nested too deeply", "nesting")
 
     def _refuse(self, what: str, name: str) -> NoReturn:
@@ -61,6 +60,13 @@ class Limits(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 DEFAULT_LIMITS = Limits()
+
+
+def _may_be_deeper(document: bytes, most: int) -> bool:
+    """Whether it has enough brackets. Removing them is four times as fast as `count`."""
+    if len(document) > SCAN_BYTES:
+        return True
+    return len(document) - len(document.replace(b"[", b"").replace(b"{", b"")) > most
 
 
 def _is_deeper(document: bytes, most: int) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.shares import Share
 from scorelake.schemas import METADATA_FIELDS, Finding, LoggedRun
 
 SCORE_COLUMNS = ("model", "benchmark", "score", "metric", "n", "stderr", "date")
@@ -14,6 +15,8 @@ TABLE_COLUMNS = (*SCORE_COLUMNS, *ITEM_COLUMNS, *METADATA_FIELDS)
 """The columns that have a meaning in a score table."""
 RECORD_SUFFIXES = (".parquet", ".jsonl")
 """Harnesses write these too, so only their columns tell whether they are score tables."""
+
+Piece = TypeVar("Piece")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +46,17 @@ class Log:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Splitting(Generic[Piece]):
+    """Reading in two steps, which must give what `read` gives for any number of shares."""
+
+    suits: Callable[[Log], bool]
+    read_share: Callable[[Log, Share], Piece]
+    """What it returns is pickled."""
+    join: Callable[[Log, Sequence[Piece]], Iterator[LoggedRun | Finding]]
+    """It is given the pieces in the order of their shares."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Reader:
     name: str
     version: int
@@ -60,3 +74,5 @@ class Reader:
     """What is read from a file's name or folder. Equal bytes are no copy where this differs."""
     uses_table_options: bool = False
     """Whether a source's settings change what is read, and so are part of a run's identity."""
+    splitting: Splitting[Any] | None = None
+    """Lets several processes read one large log."""

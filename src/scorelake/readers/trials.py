@@ -39,7 +39,7 @@ def numbered(attempts: Iterable[Attempt]) -> list[Attempt]:
     renumbered = []
     for attempt in attempts:
         seen[attempt.item_id, attempt.metric] += 1
-        renumbered.append(attempt._replace(attempt=seen[attempt.item_id, attempt.metric]))
+        renumbered.append(attempt.replace(attempt=seen[attempt.item_id, attempt.metric]))
     return renumbered
 
 

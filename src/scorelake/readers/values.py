@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 def finite(value: object) -> float | None:
     """The value as a number, or None for NaN, Infinity, `N/A` and anything that is no number."""
-    if not isinstance(value, int | float):
+    if not isinstance(value, (int, float)):
         return None
     try:
         return float(value) if math.isfinite(value) else None
@@ -21,7 +21,7 @@ def in_utc(moment: datetime) -> datetime:
 
 def time_from_iso(text: str | None) -> datetime | None:
     try:
-        return in_utc(datetime.fromisoformat(text or ""))
+        return in_utc(datetime.fromisoformat(text)) if text else None
     except (ValueError, OverflowError):
         return None
 

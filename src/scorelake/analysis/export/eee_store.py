@@ -63,12 +63,12 @@ def _item_rows(tables: Tables, run: Run, scores: Sequence[Score]) -> Iterator[Do
     if not from_items:
         return
     found = tables.db.execute(
-        f"select {', '.join(Attempt._fields)} from attempts where run_id = $run_id "
+        f"select {', '.join(Attempt.__struct_fields__)} from attempts where run_id = $run_id "
         "order by metric, item_id, attempt",
         {"run_id": run.run_id},
     )
     while batch := found.fetchmany(ROWS_AT_ONCE):
-        for attempt in map(Attempt._make, batch):
+        for attempt in (Attempt(*values) for values in batch):
             score = from_items.get(attempt.metric)
             if score and (row := item_row(run, score, attempt)):
                 yield row

@@ -17,8 +17,9 @@ SILENT_CHANGES = ("undeclared_drift", "restated", "index_edited")
 @click.command("build")
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @click.option("--strict", is_flag=True, help="Exit with 1 if any file was refused.")
+@click.option("--scheduler", metavar="ADDRESS", help="Read the logs on this Dask cluster.")
 @project_option
-def command(paths: tuple[str, ...], strict: bool, project: str) -> None:
+def command(paths: tuple[str, ...], strict: bool, scheduler: str | None, project: str) -> None:
     """Ingest new logs, validate them, derive the tables and publish a snapshot.
 
     It reads the project's sources (logs/ by default) and any PATH. A file that cannot be read is
@@ -28,7 +29,9 @@ def command(paths: tuple[str, ...], strict: bool, project: str) -> None:
     Example:
       scorelake build ~/evals/results
     """
-    report = build(project, paths, progress=lambda message: complain(f"{message}..."))
+    report = build(
+        project, paths, progress=lambda message: complain(f"{message}..."), scheduler=scheduler
+    )
     refused = [each for each in report.findings if each.kind == "refused_file"]
     for finding in refused[:MOST_FILES_NAMED]:
         complain(f"Not read: {about_finding(finding)}")

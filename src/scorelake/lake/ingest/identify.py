@@ -10,7 +10,7 @@ import msgspec
 from scorelake.errors import LogError
 from scorelake.lake.ingest.refusals import Refusal, reading_conditions, refusal_for
 from scorelake.lake.ingest.scan import Stamp
-from scorelake.lake.ingest.workers import Progress, map_batches
+from scorelake.lake.ingest.workers import Progress, Workers, map_batches
 from scorelake.lake.store import Store
 from scorelake.readers import registry
 from scorelake.readers.files import STILL_WRITING, LogFile
@@ -41,8 +41,10 @@ class _Cache:
 
 
 def identify_files(
-    store: Store, files: dict[Path, Stamp], limits: Limits, progress: Progress
+    store: Store, files: dict[Path, Stamp], limits: Limits, workers: Workers, progress: Progress
 ) -> dict[Path, Identity]:
+    if not files:
+        return {}
     conditions = reading_conditions(limits)
     remembered = _remembered(store, conditions)
     known = {
@@ -51,7 +53,7 @@ def identify_files(
         if (identity := remembered.get(str(path))) and identity.stamp == stamp
     }
     jobs = [((path, stamp), stamp.n_bytes) for path, stamp in files.items() if path not in known]
-    for batch in map_batches(partial(_identify_batch, limits), jobs, "Checking", progress):
+    for batch in map_batches(workers, partial(_identify_batch, limits), jobs, "Checking", progress):
         known.update(batch)
     if jobs:
         lasting = {str(path): each for path, each in known.items() if each.is_lasting}

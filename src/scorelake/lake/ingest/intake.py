@@ -1,7 +1,7 @@
 """One pass over the sources: decides what must be read, reads it, and updates the ledger."""
 
 import json
-from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -9,16 +9,18 @@ from pathlib import Path
 
 from scorelake.lake.draft import Draft
 from scorelake.lake.ingest import ledger
+from scorelake.lake.ingest.cluster import open_cluster
 from scorelake.lake.ingest.identify import Identity, identify_files
-from scorelake.lake.ingest.ledger import SourceFile
-from scorelake.lake.ingest.read import ReadJob, read_batch
+from scorelake.lake.ingest.ledger import Intake, SourceFile
+from scorelake.lake.ingest.read import read_batch
 from scorelake.lake.ingest.refusals import KnownRefusals
 from scorelake.lake.ingest.scan import Sources, Stamp, stamp_of
-from scorelake.lake.ingest.workers import Progress, map_batches
+from scorelake.lake.ingest.splitting import ReadJob, with_shares_read
+from scorelake.lake.ingest.workers import ProcessPool, Progress, Workers, map_batches
 from scorelake.lake.settings import Settings, Source
 from scorelake.readers.configs import redact
 from scorelake.readers.files import Listing, LogFile
-from scorelake.readers.reader import RECORD_SUFFIXES, Log, TableOptions
+from scorelake.readers.reader import RECORD_SUFFIXES, Log, Reader, TableOptions
 from scorelake.readers.registry import readers
 from scorelake.schemas import Finding, Severity, fingerprint
 
@@ -30,39 +32,54 @@ TABLE_READER = "table"
 class FoundLog:
     entry: SourceFile
     job: ReadJob
-    n_bytes: int
 
     @property
     def refusal_key(self) -> str:
         """The path takes part, since a wrong name can be what is wrong with a file."""
-        return fingerprint(self.entry.source_path, self.entry.reading_id)
+        return f"{self.entry.reading_id} {self.entry.source_path}"
 
 
 @dataclass(frozen=True)
-class Intake:
-    n_read: int
-    reading_ids: Mapping[Path, str]
-    """For each log that the lake now holds, whether or not it was read this time."""
+class _Terms:
+    """How one reader reads the logs of one source."""
+
+    options: TableOptions
+    options_hash: str
+    supplied: str
 
 
 def ingest(
-    draft: Draft, sources: Sources, files: dict[Path, Stamp], progress: Progress = lambda _: None
+    draft: Draft,
+    sources: Sources,
+    files: dict[Path, Stamp],
+    progress: Progress = lambda _: None,
+    scheduler: str | None = None,
+) -> Intake:
+    """Reads on this machine's cores, or on the workers of the Dask `scheduler`."""
+    files = {path: stamp for path, stamp in files.items() if path not in sources.unfetched}
+    if scheduler is None:
+        with closing(ProcessPool()) as pool:
+            return _ingest(draft, sources, files, pool, progress)
+    with open_cluster(scheduler, draft.store, files) as cluster:
+        return _ingest(draft, sources, files, cluster, progress)
+
+
+def _ingest(
+    draft: Draft, sources: Sources, files: dict[Path, Stamp], workers: Workers, progress: Progress
 ) -> Intake:
     settings = draft.tables.settings
-    files = {path: stamp for path, stamp in files.items() if path not in sources.unfetched}
-    identities = identify_files(draft.store, files, settings.limits, progress)
+    identities = identify_files(draft.store, files, settings.limits, workers, progress)
     companions = _companions(identities, Listing(settings.limits))
     parts = {part for paths in companions.values() for part in paths}
     unlisted = {path: stamp for path in parts - files.keys() if (stamp := stamp_of(path))}
-    identities |= identify_files(draft.store, unlisted, settings.limits, progress)
+    identities |= identify_files(draft.store, unlisted, settings.limits, workers, progress)
     for path in files:
         if path not in parts and _is_declared_table(path, identities[path], sources):
             identities[path] = replace(identities[path], reader=TABLE_READER, refusal=None)
             companions[path] = []
+    finder = _Finder(identities, sources, settings, draft.number)
     logs = {
-        path: _found_log(path, paths, identities, sources, settings, draft.number)
-        for path, paths in companions.items()
-        if path not in parts
+        path: finder.log_at(path, paths) for path, paths in companions.items() if path not in parts
     }
 
     before = draft.tables.fetch(SourceFile, "source_files")
@@ -70,7 +87,8 @@ def ingest(
     keys = {log.job.reading_id: log.refusal_key for log in logs.values()}
     refusals = {reading: refusal for reading, key in keys.items() if (refusal := known.get(key))}
     jobs = _unread([log for log in logs.values() if log.job.reading_id not in refusals], before)
-    for batch in map_batches(partial(read_batch, draft.store), jobs, "Reading", progress):
+    sized = [(job, job.n_bytes) for job in with_shares_read(workers, jobs, progress)]
+    for batch in map_batches(workers, partial(read_batch, draft.store), sized, "Reading", progress):
         refusals |= batch.refusals
         for table, objects in batch.objects.items():
             draft.append(table, objects)
@@ -78,7 +96,8 @@ def ingest(
 
     taken = {path: log for path, log in logs.items() if log.job.reading_id not in refusals}
     after = ledger.updated(before, [log.entry for log in taken.values()], draft.number)
-    draft.put("source_files", [_with_fresh_settings(entry, sources) for entry in after])
+    supplied = {log.entry.source_path: log.entry.supplied for log in logs.values()}
+    draft.put("source_files", [_with_fresh_settings(entry, supplied, sources) for entry in after])
 
     reasons = {
         path: refusals[logs[path].job.reading_id].reason for path in logs.keys() - taken.keys()
@@ -91,7 +110,7 @@ def ingest(
         path: current.get(log.entry.source_path, log.entry).reading_id
         for path, log in taken.items()
     }
-    n_read = sum(job.reading_id not in refusals for job, _ in jobs)
+    n_read = sum(job.reading_id not in refusals for job in jobs)
     return Intake(n_read=n_read, reading_ids=reading_ids)
 
 
@@ -105,50 +124,68 @@ def _companions(identities: dict[Path, Identity], listing: Listing) -> dict[Path
 
 def _is_declared_table(path: Path, identity: Identity, sources: Sources) -> bool:
     """Where the settings name a table's columns, its own names need not be ones that are known."""
+    if identity.refusal is None or identity.sha256 is None:
+        return False
     source = sources.holding(path)
-    if source is None or identity.refusal is None or identity.sha256 is None:
+    if source is None:
         return False
     is_described = source.columns or source.benchmarks or "model" in source.supplied
     return bool(is_described) and LogFile(path).suffix in RECORD_SUFFIXES
 
 
-def _found_log(
-    path: Path,
-    companions: list[Path],
-    identities: dict[Path, Identity],
-    sources: Sources,
-    settings: Settings,
-    snapshot_number: int,
-) -> FoundLog:
-    identity = identities[path]
-    cluster_keys = settings.cluster_keys()
-    reader = readers()[str(identity.reader)]
-    source = sources.holding(path) or Source(str(path))
-    options = _table_options(source) if reader.uses_table_options else TableOptions()
-    chosen = {name: value for name, value in asdict(options).items() if value}
-    options_hash = fingerprint(chosen, cluster_keys)
-    parts = {part: identities[part] for part in companions if part in identities}
-    checksums = sorted(f"{each.sha256}  {part.name}" for part, each in parts.items())
-    file = LogFile(path, settings.limits)
-    facts = reader.facts_in_path(file)
-    entry = SourceFile(
-        source_path=sources.project.show(path),
-        reading_id=fingerprint(
-            identity.sha256, checksums, reader.name, reader.version, options_hash, *facts
-        ),
-        sha256=str(identity.sha256),
-        companions=checksums,
-        reader=reader.name,
-        reader_version=reader.version,
-        options_hash=options_hash,
-        supplied=_supplied(source),
-        snapshot_number=snapshot_number,
-        read_at=datetime.now(UTC).replace(tzinfo=None),
-    )
-    others = [LogFile(part, settings.limits) for part in parts]
-    log = Log(file, others, options, cluster_keys)
-    n_bytes = sum(each.stamp.n_bytes for each in (identity, *parts.values()))
-    return FoundLog(entry, ReadJob(entry.reading_id, reader.name, log), n_bytes)
+class _Finder:
+    """Every build describes every log, so what logs have in common is worked out once."""
+
+    def __init__(
+        self,
+        identities: dict[Path, Identity],
+        sources: Sources,
+        settings: Settings,
+        snapshot_number: int,
+    ) -> None:
+        self._identities = identities
+        self._sources = sources
+        self._limits = settings.limits
+        self._cluster_keys = settings.cluster_keys()
+        self._snapshot_number = snapshot_number
+        self._now = datetime.now(UTC).replace(tzinfo=None)
+        self._terms: dict[tuple[str, str], _Terms] = {}
+
+    def log_at(self, path: Path, companions: list[Path]) -> FoundLog:
+        identity = self._identities[path]
+        reader = readers()[str(identity.reader)]
+        terms = self._terms_of(self._sources.holding(path) or Source(""), reader)
+        parts = {part: self._identities[part] for part in companions if part in self._identities}
+        checksums = sorted(f"{each.sha256}  {part.name}" for part, each in parts.items())
+        file = LogFile(path, self._limits)
+        facts = reader.facts_in_path(file)
+        entry = SourceFile(
+            source_path=self._sources.project.show(path),
+            reading_id=fingerprint(
+                identity.sha256, checksums, reader.name, reader.version, terms.options_hash, *facts
+            ),
+            sha256=str(identity.sha256),
+            companions=checksums,
+            reader=reader.name,
+            reader_version=reader.version,
+            options_hash=terms.options_hash,
+            supplied=terms.supplied,
+            snapshot_number=self._snapshot_number,
+            read_at=self._now,
+        )
+        others = [LogFile(part, self._limits) for part in parts]
+        log = Log(file, others, terms.options, self._cluster_keys)
+        n_bytes = sum(each.stamp.n_bytes for each in (identity, *parts.values()))
+        return FoundLog(entry, ReadJob(entry.reading_id, reader.name, log, n_bytes))
+
+    def _terms_of(self, source: Source, reader: Reader) -> _Terms:
+        key = source.path, reader.name
+        if key not in self._terms:
+            options = _table_options(source) if reader.uses_table_options else TableOptions()
+            chosen = {name: value for name, value in asdict(options).items() if value}
+            options_hash = fingerprint(chosen, self._cluster_keys)
+            self._terms[key] = _Terms(options, options_hash, _supplied(source))
+        return self._terms[key]
 
 
 def _table_options(source: Source) -> TableOptions:
@@ -165,23 +202,25 @@ def _table_options(source: Source) -> TableOptions:
     )
 
 
-def _unread(logs: list[FoundLog], before: list[SourceFile]) -> list[tuple[ReadJob, int]]:
+def _unread(logs: list[FoundLog], before: list[SourceFile]) -> list[ReadJob]:
     stored = {entry.reading_id for entry in before}
     current = {entry.source_path: entry for entry in before if entry.state == ledger.CURRENT}
     jobs = {}
     for log in logs:
         known = current.get(log.entry.source_path)
         if log.entry.reading_id not in stored and not (known and known.covers(log.entry)):
-            jobs[log.entry.reading_id] = (log.job, log.n_bytes)
+            jobs[log.entry.reading_id] = log.job
     return list(jobs.values())
 
 
-def _with_fresh_settings(entry: SourceFile, sources: Sources) -> SourceFile:
+def _with_fresh_settings(
+    entry: SourceFile, supplied_by_path: dict[str, str], sources: Sources
+) -> SourceFile:
     """`set:` also reaches logs that are gone. Where their source is gone too, it is kept."""
-    source = sources.holding(sources.project.locate(entry.source_path))
-    if source is None or entry.state != ledger.CURRENT:
+    if entry.state != ledger.CURRENT or entry.supplied == supplied_by_path.get(entry.source_path):
         return entry
-    return replace(entry, supplied=_supplied(source))
+    source = sources.holding(sources.project.locate(entry.source_path))
+    return replace(entry, supplied=_supplied(source)) if source else entry
 
 
 def _supplied(source: Source) -> str:

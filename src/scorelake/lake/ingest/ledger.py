@@ -1,8 +1,9 @@
 """The `source_files` table: every version of every log that the lake has taken in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import Path
 
 CURRENT = "current"
 SUPERSEDED = "superseded"
@@ -33,6 +34,13 @@ class SourceFile:
         )
         has_no_new_part = self.sha256 == found.sha256 and {*found.companions} <= {*self.companions}
         return is_read_alike and has_no_new_part
+
+
+@dataclass(frozen=True)
+class Intake:
+    n_read: int
+    reading_ids: Mapping[Path, str]
+    """For each log that the lake now holds, whether or not it was read this time."""
 
 
 def updated(

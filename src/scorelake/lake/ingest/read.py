@@ -4,28 +4,20 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 import polars as pl
 
 from scorelake.errors import LogError
+from scorelake.lake.compaction import ROWS_OF_A_LARGE_FILE
 from scorelake.lake.frames import frame_of, schema_of, store_frame
 from scorelake.lake.ingest.refusals import Refusal, refusal_for
+from scorelake.lake.ingest.splitting import ReadJob
 from scorelake.lake.snapshots import StoredObject
 from scorelake.lake.store import Store
 from scorelake.readers.configs import redact
-from scorelake.readers.reader import Log
-from scorelake.readers.registry import readers
 from scorelake.schemas import Attempt, Finding, LoggedRun, hash_text
-
-ATTEMPTS_PER_OBJECT = 1_000_000
-
-
-@dataclass(frozen=True)
-class ReadJob:
-    reading_id: str
-    reader: str
-    log: Log
 
 
 @dataclass
@@ -58,6 +50,7 @@ class _Records:
     runs: list[StoredRun] = field(default_factory=list)
     findings: list[StoredFinding] = field(default_factory=list)
     attempts: list[pl.DataFrame] = field(default_factory=list)
+    """One frame for each run, without the columns that are null throughout."""
 
 
 def read_batch(store: Store, jobs: list[ReadJob]) -> Batch:
@@ -75,17 +68,21 @@ def read_batch(store: Store, jobs: list[ReadJob]) -> Batch:
         pending.findings += records.findings
         pending.attempts += records.attempts
         n_pending += sum(frame.height for frame in records.attempts)
-        if n_pending >= ATTEMPTS_PER_OBJECT:
-            _flush(store, pending, batch)
-            pending, n_pending = _Records(), 0
-    _flush(store, pending, batch)
+        # As much is held back, or the batch would end in a small file that must be merged later.
+        while n_pending >= 2 * ROWS_OF_A_LARGE_FILE:
+            frames = _take_a_large_file(pending.attempts)
+            n_pending -= sum(frame.height for frame in frames)
+            _store(store, "logged_attempts", _all_attempts(frames), batch)
+    _store(store, "logged_runs", frame_of("logged_runs", pending.runs), batch)
+    _store(store, "logged_findings", frame_of("logged_findings", pending.findings), batch)
+    _store(store, "logged_attempts", _all_attempts(pending.attempts), batch)
     return batch
 
 
 def _read(job: ReadJob) -> _Records:
     records = _Records()
     seen = set()
-    for found in readers()[job.reader].read(job.log):
+    for found in job.records():
         if isinstance(found, Finding):
             message = _as_stored(found.message)
             records.findings.append(
@@ -137,32 +134,46 @@ def _as_stored(text: str) -> str:
 @lru_cache(maxsize=100_000)
 def _stored_id(item_id: str) -> str:
     """Ids that differ only in what is hidden, such as a URL's query, must stay different."""
+    if item_id.isdecimal():
+        return item_id
     stored = _as_stored(item_id)
     return stored if stored == item_id else f"{stored} {hash_text(item_id)}"
 
 
 def _attempt_frame(reading_id: str, run: LoggedRun) -> pl.DataFrame:
     schema = schema_of("logged_attempts")
-    columns: dict[str, Sequence[object]] = dict(
-        zip(Attempt._fields, zip(*run.attempts, strict=True), strict=True)
-    )
-    metrics = {name: _as_stored(name) for name in {attempt.metric for attempt in run.attempts}}
-    columns["metric"] = [metrics[attempt.metric] for attempt in run.attempts]
-    columns["item_id"] = [_stored_id(attempt.item_id) for attempt in run.attempts]
-    frame = pl.DataFrame(columns, {name: schema[name] for name in columns})
-    keyed = frame.with_columns(reading_id=pl.lit(reading_id), run_id=pl.lit(run.run_id))
-    return keyed.select(schema.names())
-
-
-def _flush(store: Store, records: _Records, batch: Batch) -> None:
-    frames = {
-        "logged_runs": frame_of("logged_runs", records.runs),
-        "logged_findings": frame_of("logged_findings", records.findings),
+    n_attempts = len(run.attempts)
+    columns: dict[str, Sequence[Any]] = {
+        "reading_id": [reading_id] * n_attempts,
+        "run_id": [run.run_id] * n_attempts,
     }
-    if records.attempts:  # in the order of the runs, so that a look-up can skip most row groups
-        frames["logged_attempts"] = pl.concat(
-            sorted(records.attempts, key=lambda f: f["run_id"][0])
-        )
-    for table, frame in frames.items():
-        if frame.height:
-            batch.objects.setdefault(table, []).append(store_frame(store, table, frame))
+    by_field = zip(*map(msgspec.structs.astuple, run.attempts), strict=True)
+    for name, values in zip(Attempt.__struct_fields__, by_field, strict=True):
+        if values[0] is not None or values.count(None) < n_attempts:
+            columns[name] = values
+    metrics = {name: _as_stored(name) for name in set(columns["metric"])}
+    columns["metric"] = [metrics[name] for name in columns["metric"]]
+    columns["item_id"] = list(map(_stored_id, columns["item_id"]))
+    return pl.DataFrame([pl.Series(name, columns[name], schema[name]) for name in columns])
+
+
+def _take_a_large_file(frames: list[pl.DataFrame]) -> list[pl.DataFrame]:
+    taken, n_rows = [], 0
+    while n_rows < ROWS_OF_A_LARGE_FILE:
+        taken.append(frames.pop(0))
+        n_rows += taken[-1].height
+    return taken
+
+
+def _all_attempts(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """In the order of the runs, so that a look-up can skip most row groups."""
+    empty = pl.DataFrame(schema=schema_of("logged_attempts"))
+    if not frames:
+        return empty
+    in_order = sorted(frames, key=lambda frame: frame["run_id"][0])
+    return pl.concat([empty, pl.concat(in_order, how="diagonal", rechunk=True)], how="diagonal")
+
+
+def _store(store: Store, table: str, frame: pl.DataFrame, batch: Batch) -> None:
+    if frame.height:
+        batch.objects.setdefault(table, []).append(store_frame(store, table, frame))

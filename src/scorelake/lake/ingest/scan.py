@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from scorelake.errors import SettingsError
 from scorelake.lake.ingest.buckets import Mirror, require_usable
@@ -20,8 +21,7 @@ NOT_LOGS = ("__pycache__", "node_modules", "dvc.yaml", "dvc.lock", SETTINGS_FILE
 HIDDEN_PREFIXES = (".", "~$")
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(NamedTuple):
     """What changes when a file does. The change time also catches a copy that keeps its date."""
 
     n_bytes: int
@@ -49,14 +49,18 @@ class Sources:
         for source in listed:
             require_usable(source.path)
         self.by_path = {project.locate(source.path): source for source in listed}
+        self._by_parts = {path.parts: source for path, source in self.by_path.items()}
         self.is_default = not settings.sources
         self.limits = settings.limits
         self.unfetched: dict[Path, str] = {}
         """Why an object that `list_files` found in a bucket has no local copy."""
 
     def holding(self, path: Path) -> Source | None:
-        places = (path, *path.parents)
-        return next((self.by_path[place] for place in places if place in self.by_path), None)
+        parts = path.parts
+        for length in range(len(parts), 0, -1):
+            if source := self._by_parts.get(parts[:length]):
+                return source
+        return None
 
     def missing(self) -> list[Source]:
         absent = [source for path, source in self.by_path.items() if not path.exists()]
@@ -80,22 +84,32 @@ class Sources:
     def files_under(self, roots: Sequence[Path]) -> list[Path]:
         own_folders = {self.project.store.folder, self.project.root / INDEX_FOLDER}
         paths = {path for root in roots for path in _files_under(root, own_folders)}
-        return sorted(paths - {self.project.root / METRICS_FILE})
+        return sorted(paths - {self.project.root / METRICS_FILE}, key=lambda path: path.parts)
 
 
 def _files_under(root: Path, skipped: set[Path]) -> Iterator[Path]:
     if root.is_file():
         yield root
-    visited = set()
-    for name, subfolders, files in os.walk(root, followlinks=True):
-        folder, real_folder = Path(name), os.path.realpath(name)
-        if folder in skipped or real_folder in visited:
-            subfolders.clear()
-            continue
-        visited.add(real_folder)
-        subfolders[:] = sorted(filter(may_hold_logs, subfolders))
-        candidates = (folder / file for file in files if may_hold_logs(file))
-        yield from (path for path in candidates if path.is_file())
+    else:
+        yield from _files_in(root, skipped, visited=set())
+
+
+def _files_in(folder: Path, skipped: set[Path], visited: set[str]) -> Iterator[Path]:
+    """Unlike `os.walk`, a listing tells a file from a pipe without a look at each."""
+    real_folder = os.path.realpath(folder)
+    if folder in skipped or real_folder in visited:
+        return
+    visited.add(real_folder)
+    try:
+        entries = [entry for entry in os.scandir(folder) if may_hold_logs(entry.name)]
+    except OSError:
+        return
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        with suppress(OSError):  # a link may lead in a circle
+            if entry.is_file():
+                yield folder / entry.name
+            elif entry.is_dir():
+                yield from _files_in(folder / entry.name, skipped, visited)
 
 
 def may_hold_logs(name: str) -> bool:

@@ -1,10 +1,12 @@
 """Spreads batches of files over processes, where there is enough work to repay starting them."""
 
+import gc
+import math
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -15,41 +17,95 @@ BYTES_WORTH_A_POOL = 24_000_000
 BYTES_PER_BATCH = 256_000_000
 COST_OF_A_FILE = 50_000
 """Opening a file takes about as long as parsing this many bytes."""
+ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Readers make many small objects and no cycles, so frequent collections would find nothing."""
+
+
+class Workers(Protocol):
+    """Processes that see the logs and the lake: this machine's, or a cluster's."""
+
+    def count_for(self, n_bytes: int) -> int:
+        """How many would share this much work. With 0, the caller does it itself."""
+
+    def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        """The results, in the order of the jobs."""
+
+
+class ProcessPool:
+    """Starts no more processes than it has jobs for, and keeps them for the later steps."""
+
+    def __init__(self) -> None:
+        self._executor: Any = None
+        self._n_processes = 0
+
+    def count_for(self, n_bytes: int) -> int:
+        if n_bytes < BYTES_WORTH_A_POOL:
+            return 0
+        import loky
+
+        n_cores: int = loky.cpu_count()
+        return n_cores if n_cores > 1 else 0
+
+    def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        if len(jobs) == 1 and not self._executor:
+            yield work(jobs[0])
+            return
+        # Unlike the standard pool, loky neither forks a process that has threads nor runs the
+        # caller's script again.
+        import loky
+
+        n_wanted = min(loky.cpu_count(), len(jobs))
+        if n_wanted > self._n_processes:
+            self.close()
+            self._n_processes = n_wanted
+            self._executor = loky.ProcessPoolExecutor(
+                n_wanted, env=ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
+            )
+        yield from self._executor.map(work, jobs)
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown()
 
 
 def map_batches(
+    workers: Workers,
     work: Callable[[list[Job]], Result],
     jobs: Sequence[tuple[Job, int]],
     activity: str,
     progress: Progress,
 ) -> Iterator[Result]:
     """Runs `work` on batches of the jobs, each given with its size, and yields in their order."""
+    if not jobs:
+        return
     total = sum(n_bytes + COST_OF_A_FILE for _, n_bytes in jobs)
-    if total < BYTES_WORTH_A_POOL:
-        yield from map(work, _batches(jobs, total))
+    n_workers = workers.count_for(total)
+    if n_workers == 0:
+        yield work([job for job, _ in jobs])
         return
-
-    # Unlike the standard pool, loky neither forks a process that has threads nor runs the
-    # caller's script again.
-    import loky
-
-    n_workers = min(loky.cpu_count(), len(jobs))
-    batches = _batches(jobs, min(BYTES_PER_BATCH, total // (2 * n_workers)))
+    n_rounds = max(math.ceil(total / (n_workers * BYTES_PER_BATCH)), 2)
+    batches = _batches(jobs, total / (n_workers * n_rounds))
     progress(f"{activity} {len(jobs):,} files")
-    if n_workers == 1:
-        yield from map(work, batches)
-        return
-    with loky.ProcessPoolExecutor(
-        n_workers, env={"POLARS_MAX_THREADS": "1"}, initializer=_end_with, initargs=(os.getpid(),)
-    ) as pool:
-        n_done = 0
-        for batch, result in zip(batches, pool.map(work, batches), strict=True):
-            n_done += len(batch)
-            progress(f"{activity}: {n_done:,} of {len(jobs):,}")
-            yield result
+    n_done = 0
+    for batch, result in zip(batches, workers.map(work, batches), strict=True):
+        n_done += len(batch)
+        progress(f"{activity}: {n_done:,} of {len(jobs):,}")
+        yield result
 
 
-def _end_with(parent_id: int) -> None:
+def _batches(jobs: Sequence[tuple[Job, int]], bytes_per_batch: float) -> list[list[Job]]:
+    """A job goes to the batch in which its middle falls, which keeps their sizes even."""
+    batches: dict[int, list[Job]] = {}
+    start = 0
+    for job, n_bytes in jobs:
+        cost = n_bytes + COST_OF_A_FILE
+        batches.setdefault(int((start + cost / 2) // bytes_per_batch), []).append(job)
+        start += cost
+    return list(batches.values())
+
+
+def _prepare_worker(parent_id: int) -> None:
     """A build that is killed cannot stop its workers, so each one watches for that itself."""
 
     def watch() -> None:
@@ -58,15 +114,4 @@ def _end_with(parent_id: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-
-
-def _batches(jobs: Sequence[tuple[Job, int]], bytes_per_batch: int) -> list[list[Job]]:
-    batches: list[list[Job]] = []
-    room = 0
-    for job, n_bytes in jobs:
-        if room <= 0:
-            batches.append([])
-            room = bytes_per_batch
-        batches[-1].append(job)
-        room -= n_bytes + COST_OF_A_FILE
-    return batches
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

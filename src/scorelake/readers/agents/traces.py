@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from scorelake.readers.agents.events import Checkpoint, Event, ToolCall, kind_of
 from scorelake.schemas import Attempt
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(msgspec.Struct, frozen=True, gc=False):
     attempt: Attempt
     events: Sequence[Event] | None
     """None where the log holds no list of events for this attempt."""
@@ -35,7 +35,7 @@ def _counted(trace: Trace, watched: Collection[str]) -> Attempt:
     counts = dict.fromkeys(watched, 0) | Counter(kind_of(event) for event in events)
     calls = [event for event in events if isinstance(event, ToolCall)]
     n_missed = sum(isinstance(event, Checkpoint) and not event.reached for event in events)
-    return trace.attempt._replace(
+    return trace.attempt.replace(
         n_checkpoints=counts.get("checkpoint"),
         n_checkpoints_missed=n_missed if "checkpoint" in counts else None,
         n_tool_calls=counts.get("tool_call"),

@@ -170,7 +170,7 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
     attempts = trials.numbered(_attempt(each, tasks.get(str(each.task_id))) for each in simulations)
     durations = {attempt.seconds for attempt in attempts}
     if len(attempts) > 2 and len(durations) == 1 and None not in durations:
-        attempts = [attempt._replace(seconds=None) for attempt in attempts]
+        attempts = [attempt.replace(seconds=None) for attempt in attempts]
         yield trials.warning(
             "placeholder_times",
             "Every simulation has the same duration, so the times were left out. The file was "
@@ -229,14 +229,14 @@ def _attempt(simulation: Simulation, task: Task | None) -> Attempt:
     except RecursionError:
         raise LogError("is JSON nested too deeply to be a log.") from None
     item_hash = hash_text(asked + wanted)
-    return attempt._replace(item_hash=item_hash, input_hash=asked, target_hash=wanted)
+    return attempt.replace(item_hash=item_hash, input_hash=asked, target_hash=wanted)
 
 
 def _with_agent_record(attempt: Attempt, simulation: Simulation, task: Task | None) -> Attempt:
     reason = simulation.termination_reason
     is_completed = OUTCOMES.get(reason) is Outcome.SCORED
     matches = _action_matches(simulation, task)
-    attempt = attempt._replace(
+    attempt = attempt.replace(
         is_completed=None if reason == UNSTATED else is_completed,
         failure_type=None if is_completed else trials.failure_label(reason),
         n_checkpoints=None if matches is None else len(matches),
@@ -247,7 +247,7 @@ def _with_agent_record(attempt: Attempt, simulation: Simulation, task: Task | No
         return attempt
     results = (each for each in simulation.messages if each.role == "tool")
     errors = [each.error for each in results if each.requestor != "user"]
-    return attempt._replace(
+    return attempt.replace(
         n_turns=sum(each.role == "assistant" for each in simulation.messages),
         n_tool_calls=len(errors),
         n_tool_calls_failed=None if None in errors else errors.count(True),

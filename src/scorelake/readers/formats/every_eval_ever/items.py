@@ -100,7 +100,7 @@ def read_items(record: Record, files: Sequence[LogFile]) -> Items:
             unused.append(number)
             continue
         tries[position, attempt.item_id] += 1
-        items.by_result[position].append(attempt._replace(attempt=tries[position, attempt.item_id]))
+        items.by_result[position].append(attempt.replace(attempt=tries[position, attempt.item_id]))
     if unused:
         others = f" and {len(unused) - 1} more" if len(unused) > 1 else ""
         problem = "could not be read, or tied to one result. The other lines were kept."
@@ -156,7 +156,7 @@ def _attempt(row: Row) -> Attempt:
 def _exported(row: Row) -> Attempt:
     kept = msgspec.structs.asdict(msgspec.convert(row.metadata, Exported, strict=False))
     value = finite(row.evaluation.score) if kept.pop("is_scored") else None
-    return _attempt(row)._replace(value=value, **kept)
+    return _attempt(row).replace(value=value, **kept)
 
 
 def _as_list(text: str | list[str] | None) -> list[str]:

@@ -161,7 +161,7 @@ def _on_the_scale_of(named: Named, attempts: Sequence[Attempt]) -> list[Attempt]
     are_percent = _is_percent(named.result) and not are_fractions(each.value for each in attempts)
     divisor = 100 if are_percent else 1
     return [
-        each._replace(metric=named.metric, value=each.value and each.value / divisor)
+        each.replace(metric=named.metric, value=each.value and each.value / divisor)
         for each in attempts
     ]
 

@@ -31,14 +31,14 @@ def attempts_of(summary: Eval, files: Sequence[Trial]) -> list[Attempt]:
     attempts = []
     for name, result in sorted(results.items()):
         blank = _blank_attempt(name, by_name.get(name), of_task.get(_task_part(name)))
-        blank = blank._replace(
+        blank = blank.replace(
             is_completed=result.exception is None or result.exception.startswith(OF_THE_VERIFIER),
             failure_type=trials.failure_label(result.exception),
         )
         for key in in_order:
             value = result.rewards.get(key)
             outcome = _outcome(result.exception, value)
-            attempts.append(blank._replace(metric=key, value=value, outcome=outcome))
+            attempts.append(blank.replace(metric=key, value=value, outcome=outcome))
     return trials.numbered(attempts)
 
 
@@ -88,7 +88,7 @@ def _blank_attempt(name: str, own: Trial | None, sibling: Trial | None) -> Attem
     costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
     episodes = [usage.metadata or Episodes() for usage in usages]
     working = own.agent_execution or Phase()
-    return attempt._replace(
+    return attempt.replace(
         input_tokens=trials.total_tokens(usage.n_input_tokens for usage in usages),
         output_tokens=trials.total_tokens(usage.n_output_tokens for usage in usages),
         seconds=trials.seconds_between(working.started_at, working.finished_at),

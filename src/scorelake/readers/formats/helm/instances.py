@@ -92,7 +92,7 @@ def attempts_of(
         )
         item = _with_content(item, requests[item_id, trial])
         for metric, mean in {stat.name.metric: stat.mean for stat in found}.items():
-            attempts[metric].append(item._replace(metric=metric, value=finite(mean)))
+            attempts[metric].append(item.replace(metric=metric, value=finite(mean)))
     return attempts
 
 
@@ -114,7 +114,7 @@ def _with_content(item: Attempt, requests: Sequence[Request]) -> Attempt:
     target = [(each.output.text, "correct" in each.tags) for each in instance.references]
     # With a request for each option, the answer lies in likelihoods and not in text.
     replies = [each.text for each in reply.completions] if reply and len(requests) == 1 else []
-    return item._replace(
+    return item.replace(
         item_hash=fingerprint(question, target),
         input_hash=fingerprint(question),
         target_hash=fingerprint(target),

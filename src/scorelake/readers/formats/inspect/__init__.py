@@ -1,6 +1,9 @@
 """Inspect AI logs: `.eval` archives and `.json` documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
 
 from scorelake.errors import LogError
 from scorelake.readers.agents.memory import with_memory_metrics
@@ -14,7 +17,8 @@ from scorelake.readers.formats.inspect.samples import (
     reduce_sample,
 )
 from scorelake.readers.formats.inspect.scoring import metrics_and_attempts
-from scorelake.readers.reader import Log, Reader
+from scorelake.readers.reader import Log, Reader, Splitting
+from scorelake.readers.shares import WHOLE, Share
 from scorelake.schemas import LoggedRun
 
 ZIP_MAGIC = b"PK\x03\x04"
@@ -27,6 +31,12 @@ class Document(Header):
     samples: list[Sample] | None = None
 
 
+@dataclass(frozen=True)
+class Piece:
+    header: Header
+    samples: list[ScoredSample]
+
+
 def recognises(file: LogFile) -> bool:
     if file.head.startswith(ZIP_MAGIC):
         return file.suffix == ".eval" or any(name.encode() in file.head for name in HEADERS)
@@ -34,37 +44,48 @@ def recognises(file: LogFile) -> bool:
 
 
 def read(log: Log) -> Iterator[LoggedRun]:
-    if not log.file.head.startswith(ZIP_MAGIC):
-        document = log.file.read_json(Document)
-        yield _run(log, document, document.samples or [])
-        return
+    if _is_archive(log):
+        return _join(log, [_read_share(log, WHOLE)])
+    document = log.file.read_json(Document)
+    return _join(log, [_piece(log, document, document.samples or [])])
+
+
+def _is_archive(log: Log) -> bool:
+    return log.file.head.startswith(ZIP_MAGIC)
+
+
+def _read_share(log: Log, share: Share) -> Piece:
     with log.file.open() as stream:
         archive = Archive(stream, log.file.limits)
         header_name = next((name for name in HEADERS if name in archive.entries), None)
         if header_name is None:
             raise LogError("is a zip archive without the header of an Inspect log.")
         header = decode_json(archive.read(header_name), Header)
-        names = [name for name in archive.entries if _is_sample(name)]
-        yield _run(log, header, (decode_json(archive.read(name), Sample) for name in names))
+        names = share.block_of([name for name in archive.entries if _is_sample(name)])
+        return _piece(log, header, (decode_json(archive.read(name), Sample) for name in names))
 
 
 def _is_sample(entry_name: str) -> bool:
     return entry_name.startswith("samples/") and entry_name.endswith(".json")
 
 
-def _run(log: Log, header: Header, samples: Iterable[Sample]) -> LoggedRun:
+def _piece(log: Log, header: Header, samples: Iterable[Sample]) -> Piece:
     cluster_key = log.cluster_keys.get(header.eval.task) or header.cluster_key()
-    latest = {
-        (str(sample.id), sample.epoch): reduce_sample(sample, cluster_key) for sample in samples
-    }
+    return Piece(header, [reduce_sample(sample, cluster_key) for sample in samples])
+
+
+def _join(log: Log, pieces: Sequence[Piece]) -> Iterator[LoggedRun]:
+    header = pieces[0].header
+    samples = (sample for piece in pieces for sample in piece.samples)
+    latest = {(sample.attempt.item_id, sample.attempt.attempt): sample for sample in samples}
     scored = [latest[key] for key in sorted(latest)]
     traces = agent_traces(scored)
     if traces:
         pairs = zip(scored, traces, strict=True)
-        scored = [sample._replace(attempt=trace.attempt) for sample, trace in pairs]
+        scored = [msgspec.structs.replace(sample, attempt=trace.attempt) for sample, trace in pairs]
     metrics, attempts = metrics_and_attempts(header, scored)
     run = logged_run(header, metrics, attempts, _served_model(scored))
-    return with_memory_metrics(run, traces)
+    yield with_memory_metrics(run, traces)
 
 
 def _served_model(samples: list[ScoredSample]) -> str | None:
@@ -78,4 +99,5 @@ READER = Reader(
     recognises=recognises,
     read=read,
     is_side_file=lambda file: file.name in INDEX_FILES,
+    splitting=Splitting(suits=_is_archive, read_share=_read_share, join=_join),
 )

@@ -1,10 +1,10 @@
 """One sample of a log, cut down at once to hashes and scores so that transcripts never pile up."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
-from scorelake.readers.agents.events import Retry
+from scorelake.readers.agents.events import Event, Retry
 from scorelake.readers.agents.traces import Trace, with_event_counts
 from scorelake.readers.formats.inspect.transcript import Entry, Turn, events_of
 from scorelake.readers.trials import Count, failure_label
@@ -72,21 +72,23 @@ class Sample(msgspec.Struct):
     turn_count: Count | None = None
 
 
-class ScoredSample(NamedTuple):
+class ScoredSample(msgspec.Struct, gc=False):
     attempt: Attempt
     """With no metric or value yet."""
     scores: dict[str, Any]
     served_model: str | None
-    as_agent: Trace
-    """The attempt with its agent record, which is used if the run turns out to be an agent's."""
+    # The rest is used if the run turns out to be an agent's.
+    events: tuple[Event, ...] | None
+    """None without a transcript."""
+    n_turns: int | None
+    failure_type: str | None
 
 
 def reduce_sample(sample: Sample, cluster_key: str | None) -> ScoredSample:
     input_hash = hash_text(_question(sample))
     target_hash = fingerprint(_answer_key(sample))
     cluster = (sample.metadata or {}).get(cluster_key) if cluster_key else None
-    usages = sample.model_usage.values()
-    costs = [usage.total_cost for usage in usages if usage.total_cost is not None]
+    input_tokens, output_tokens, cost_usd = _spending(sample)
     attempt = Attempt(
         item_id=str(sample.id),
         metric="",
@@ -98,38 +100,63 @@ def reduce_sample(sample: Sample, cluster_key: str | None) -> ScoredSample:
         target_hash=target_hash,
         output_hash=_output_hash(sample),
         cluster=None if cluster is None else fingerprint(cluster),
-        input_tokens=sum(usage.input_tokens for usage in usages) if usages else None,
-        output_tokens=sum(usage.output_tokens for usage in usages) if usages else None,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
         seconds=finite(sample.total_time),
-        cost_usd=sum(costs) if costs and len(costs) == len(usages) else None,
+        cost_usd=cost_usd,
     )
-    scores = {name: score.value for name, score in (sample.scores or {}).items()}
-    served = sample.output.model if sample.output and sample.output.choices else None
-    return ScoredSample(attempt, scores, served, _as_agent(sample, attempt))
+    return ScoredSample(
+        attempt=attempt,
+        scores={name: score.value for name, score in (sample.scores or {}).items()},
+        served_model=sample.output.model if sample.output and sample.output.choices else None,
+        events=_events(sample),
+        n_turns=_n_turns(sample),
+        failure_type=_failure_type(sample, attempt.outcome),
+    )
 
 
 def agent_traces(samples: list[ScoredSample]) -> list[Trace]:
     """One for each sample, or none for a run that only asked questions."""
-    traces = [sample.as_agent for sample in samples]
-    events = (event for trace in traces for event in trace.events or ())
+    events = (event for sample in samples for event in sample.events or ())
     if all(isinstance(event, Retry) for event in events):
         return []
-    return with_event_counts(traces)
+    return with_event_counts([_as_agent(sample) for sample in samples])
 
 
-def _as_agent(sample: Sample, attempt: Attempt) -> Trace:
-    has_transcript = bool(sample.messages or sample.events)
-    n_replies = sum(turn.role == "assistant" for turn in sample.messages) or None
-    recorded = attempt._replace(
-        is_completed=attempt.outcome is Outcome.SCORED,
-        n_turns=n_replies if sample.turn_count is None else sample.turn_count,
-        failure_type=_failure_type(sample, attempt.outcome),
-        is_auditable=has_transcript,
+def _as_agent(sample: ScoredSample) -> Trace:
+    recorded = sample.attempt.replace(
+        is_completed=sample.attempt.outcome is Outcome.SCORED,
+        n_turns=sample.n_turns,
+        failure_type=sample.failure_type,
+        is_auditable=sample.events is not None,
     )
-    if not has_transcript:
-        return Trace(recorded, None)
+    return Trace(recorded, sample.events)
+
+
+def _spending(sample: Sample) -> tuple[int | None, int | None, float | None]:
+    """Tokens in, tokens out and dollars, summed over models. One unknown cost hides the sum."""
+    if not sample.model_usage:
+        return None, None, None
+    n_in, n_out, costs = 0, 0, []
+    for usage in sample.model_usage.values():
+        n_in += usage.input_tokens
+        n_out += usage.output_tokens
+        if usage.total_cost is not None:
+            costs.append(usage.total_cost)
+    return n_in, n_out, sum(costs) if len(costs) == len(sample.model_usage) else None
+
+
+def _events(sample: Sample) -> tuple[Event, ...] | None:
+    if not (sample.messages or sample.events):
+        return None
     retries = [Retry() for _ in sample.error_retries or ()]
-    return Trace(recorded, [*retries, *events_of(sample.events, sample.messages)])
+    return (*retries, *events_of(sample.events, sample.messages))
+
+
+def _n_turns(sample: Sample) -> int | None:
+    if sample.turn_count is not None:
+        return sample.turn_count
+    return sum(turn.role == "assistant" for turn in sample.messages) or None
 
 
 def _failure_type(sample: Sample, outcome: Outcome) -> str | None:
@@ -147,7 +174,9 @@ def _question(sample: Sample) -> str:
 def _answer_key(sample: Sample) -> list[list[str]]:
     """Letters are resolved to their options, so that shuffled options are the same item."""
     targets = [sample.target] if isinstance(sample.target, str) else sample.target
-    options = sample.choices or []
+    options = sample.choices
+    if not options:
+        return [sorted(targets), []]
     by_letter = {chr(ord("A") + position): option for position, option in enumerate(options)}
     return [sorted(by_letter.get(target, target) for target in targets), sorted(options)]
 

@@ -145,7 +145,7 @@ def _attempt(sample: ScoredSample, metric: str, logged: object) -> Attempt:
     outcome = sample.attempt.outcome
     if outcome is Outcome.SCORED and (value is None or logged == NO_ANSWER):
         outcome = Outcome.UNPARSED
-    return sample.attempt._replace(metric=metric, value=value, outcome=outcome)
+    return sample.attempt.replace(metric=metric, value=value, outcome=outcome)
 
 
 def _describe_scorer(header: Header, series: Series, scores: list[ReportedScore]) -> str:

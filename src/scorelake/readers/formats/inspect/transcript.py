@@ -17,6 +17,8 @@ from scorelake.readers.agents.events import (
 OWN_SOURCE = "scorelake"
 """A task logs a native event with `transcript().info(event, source="scorelake")`."""
 ALLOWED = {"approve": True, "modify": True, "reject": False, "terminate": False}
+TELLING = {"tool", "approval", "compaction", "input"}
+"""Any other entry tells of an agent only through its source or its approver."""
 
 
 class Turn(msgspec.Struct, gc=False):
@@ -43,6 +45,14 @@ class Call(msgspec.Struct, gc=False):
 
 
 def events_of(entries: Sequence[Entry], turns: Sequence[Turn]) -> list[Event]:
+    entries = [each for each in entries if each.event in TELLING or each.source or each.approver]
+    events = _logged_events(entries) if entries else []
+    if not any(isinstance(event, ToolCall) for event in events):
+        events += _calls_in_messages(turns)
+    return events
+
+
+def _logged_events(entries: Sequence[Entry]) -> list[Event]:
     """Where the task logs a kind of event itself, Inspect's account of that kind is dropped."""
     own = {at: _own_event(entry) for at, entry in enumerate(entries) if _is_own(entry)}
     own_kinds = {kind_of(event) for event in own.values()}
@@ -57,8 +67,6 @@ def events_of(entries: Sequence[Entry], turns: Sequence[Turn]) -> list[Event]:
             events.append(own[at])
         elif (event := _translated(entry, allowed)) and kind_of(event) not in own_kinds:
             events.append(event)
-    if not any(isinstance(event, ToolCall) for event in events):
-        events += _calls_in_messages(turns)
     return events
 
 

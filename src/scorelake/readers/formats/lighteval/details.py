@@ -47,12 +47,12 @@ def read_details(file: LogFile, metrics: Sequence[str], n_seeds: int) -> list[At
     for position, (item, scores) in enumerate(rows):
         item_id = item.item_id or str(position % n_items)
         tries[item_id] += 1
-        item = item._replace(item_id=item_id, attempt=tries[item_id])
+        item = item.replace(item_id=item_id, attempt=tries[item_id])
         for metric in metrics:
             if isinstance(scores.get(metric), int | float):
                 value = finite(scores[metric])
                 outcome = Outcome.UNPARSED if value is None else Outcome.SCORED
-                attempts.append(item._replace(metric=metric, value=value, outcome=outcome))
+                attempts.append(item.replace(metric=metric, value=value, outcome=outcome))
     return attempts
 
 

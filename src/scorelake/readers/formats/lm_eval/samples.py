@@ -2,16 +2,18 @@
 
 import json
 import re
-from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from scorelake.errors import LogError
 from scorelake.readers.files import LogFile, decode_json
-from scorelake.readers.formats.lm_eval.results import NO_FILTER, Results
+from scorelake.readers.formats.lm_eval.results import NO_FILTER, MetricKey, Results
+from scorelake.readers.shares import Share
 from scorelake.readers.values import finite
 from scorelake.schemas import (
     HASH_LENGTH,
@@ -36,47 +38,85 @@ class Sample(msgspec.Struct, kw_only=True):
     filter: str | None = None
 
 
+class Row(msgspec.Struct, gc=False):
+    """A line, cut down to hashes and numbers. One that cannot be read has only its number."""
+
+    number: int
+    item: Attempt | None = None
+    doc_id: int | str = 0
+    filter: str | None = None
+    values: dict[str, float | None] = {}
+    """By metric, without those in which the item takes no part, or not as one number."""
+    is_extracted: bool = True
+
+
 @dataclass
 class Samples:
     attempts: list[Attempt] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
 
-def read_samples(file: LogFile, results: Results, task: str, cluster_key: str | None) -> Samples:
+def read_rows(
+    file: LogFile, share: Share, results: Results, task: str, cluster_key: str | None
+) -> list[Row]:
     config = results.task_config(task)
-    keys = [key for key in results.metric_keys(task) if results.is_item_mean(task, key.base)]
-    bases = tuple(dict.fromkeys(key.base for key in keys))
+    bases = tuple(dict.fromkeys(key.base for key in _mean_keys(results, task)))
     shape = _sample_with(bases)
-    filters = [entry.name for entry in config.filter_list or []] or [NO_FILTER]
+    fields = {base: f"metric_{position}" for position, base in enumerate(bases)}
     question_words = _words(config.doc_to_text)
     choice_words = _words(config.doc_to_choice)
-
-    found = Samples()
-    times_seen: Counter[int | str] = Counter()
-    unreadable_lines = []
-    for number, line in file.lines():
+    rows = []
+    for number, line in file.lines(share):
         try:
             sample = decode_json(line, shape)
         except LogError:
-            unreadable_lines.append(number)
+            rows.append(Row(number))
+            continue
+        item = _unscored(sample, question_words, choice_words, cluster_key)
+        is_extracted = sample.filtered_resps != NOTHING_EXTRACTED
+        values = _values(sample, fields)
+        rows.append(Row(number, item, sample.doc_id, sample.filter, values, is_extracted))
+    return rows
+
+
+def join_rows(file: LogFile, rows: Iterable[Row], results: Results, task: str) -> Samples:
+    keys = _mean_keys(results, task)
+    filters = [entry.name for entry in results.task_config(task).filter_list or []] or [NO_FILTER]
+    found = Samples()
+    times_seen: dict[int | str, int] = {}
+    unreadable_lines = []
+    for row in sorted(rows, key=attrgetter("number")):
+        if row.item is None:
+            unreadable_lines.append(row.number)
             continue
         # Rows from 2024 do not name their filter. They come in one block per filter.
-        filter_name = sample.filter or filters[times_seen[sample.doc_id] % len(filters)]
-        times_seen[sample.doc_id] += 1
-        item = _unscored(sample, question_words, choice_words, cluster_key)
+        n_earlier = times_seen.get(row.doc_id, 0)
+        filter_name = row.filter or filters[n_earlier % len(filters)]
+        times_seen[row.doc_id] = n_earlier + 1
         for key in keys:
-            if key.filter != filter_name:
-                continue
-            logged = getattr(sample, f"metric_{bases.index(key.base)}")
-            if logged is msgspec.UNSET or isinstance(logged, list):
-                continue  # This item does not take part in the metric, or not as one number.
-            value = finite(logged)
-            is_parsed = value is not None and sample.filtered_resps != NOTHING_EXTRACTED
-            outcome = Outcome.SCORED if is_parsed else Outcome.UNPARSED
-            found.attempts.append(item._replace(metric=key.name, value=value, outcome=outcome))
+            if key.filter == filter_name and key.base in row.values:
+                value = row.values[key.base]
+                is_parsed = value is not None and row.is_extracted
+                outcome = Outcome.SCORED if is_parsed else Outcome.UNPARSED
+                found.attempts.append(
+                    row.item.replace(metric=key.name, value=value, outcome=outcome)
+                )
     if unreadable_lines:
         found.findings.append(_unreadable(file, unreadable_lines))
     return found
+
+
+def _mean_keys(results: Results, task: str) -> list[MetricKey]:
+    return [key for key in results.metric_keys(task) if results.is_item_mean(task, key.base)]
+
+
+def _values(sample: Sample, fields: dict[str, str]) -> dict[str, float | None]:
+    values = {}
+    for metric, name in fields.items():
+        logged = getattr(sample, name)
+        if logged is not msgspec.UNSET and not isinstance(logged, list):
+            values[metric] = finite(logged)
+    return values
 
 
 def _unscored(

@@ -24,13 +24,14 @@ def recognises(file: LogFile) -> bool:
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
     run: OpenRun | None = None
+    shape = cast(type[Line], Line)
     for number, text in log.file.lines():
         if run and _is_cut(text):
             message = f"Line {number:,} was cut off while being written. Those before it are kept."
             yield warning("cut_line", message)
             break
         try:
-            line = decode_json(text, cast(type[Line], Line))
+            line = decode_json(text, shape)
             if isinstance(line, RunLine):
                 yield from _without_an_end(run)
                 run = OpenRun(line)

@@ -1,6 +1,5 @@
 """Gathers the lines of one run, keeping hashes and dropping text as it goes."""
 
-from collections import Counter
 from dataclasses import replace
 
 import msgspec
@@ -36,14 +35,15 @@ class OpenRun:
     def __init__(self, header: RunLine) -> None:
         self.header = header
         self._tries: dict[tuple[str, int], tuple[Trace, dict[str, float | None]]] = {}
-        self._last_number: Counter[str] = Counter()
+        self._last_number: dict[str, int] = {}
 
     def add(self, line: AttemptLine) -> None:
         item_id = str(line.item)
-        number = line.attempt or self._last_number[item_id] + 1
+        last_number = self._last_number.get(item_id, 0)
+        number = line.attempt or last_number + 1
         if (item_id, number) in self._tries:
             raise LogError(f"repeats attempt {number} of item {item_id!r}.")
-        self._last_number[item_id] = max(number, self._last_number[item_id])
+        self._last_number[item_id] = max(number, last_number)
         scores = {metric: finite(value) for metric, value in line.scores.items()}
         self._tries[item_id, number] = Trace(_unscored(line, number), line.events), scores
 
@@ -79,7 +79,7 @@ class OpenRun:
             for metric, value in (scores or dict.fromkeys(metrics)).items():
                 is_unexplained = value is None and attempt.outcome is Outcome.SCORED
                 outcome = Outcome.ERROR if is_unexplained else attempt.outcome
-                attempts.append(attempt._replace(metric=metric, value=value, outcome=outcome))
+                attempts.append(attempt.replace(metric=metric, value=value, outcome=outcome))
         return attempts
 
     def _traces(self) -> list[Trace]:
@@ -131,7 +131,7 @@ def _lacking_a_transcript(trace: Trace) -> Trace:
     """In a run that names transcripts, an attempt that names none cannot be audited."""
     if trace.attempt.is_auditable:
         return trace
-    return replace(trace, attempt=trace.attempt._replace(is_auditable=False))
+    return Trace(trace.attempt.replace(is_auditable=False), trace.events)
 
 
 def _hash(text: str | None, given: str | None) -> str | None:

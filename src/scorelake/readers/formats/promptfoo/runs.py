@@ -112,7 +112,7 @@ def _run(
         ),
         metrics=[_metric(name, found, totals) for name, found in values.items()],
         attempts=[
-            item._replace(metric=name, value=value)
+            item.replace(metric=name, value=value)
             for name, found in values.items()
             for item, value in zip(items, found, strict=True)
         ],
