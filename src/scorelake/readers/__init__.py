@@ -6,6 +6,17 @@ The names here, with `scorelake.schemas`, are all that a reader in another packa
 from scorelake.errors import LogError
 from scorelake.readers.configs import describe
 from scorelake.readers.files import Listing, LogFile, decode_json
-from scorelake.readers.reader import Log, Reader
+from scorelake.readers.reader import Log, Reader, Splitting
+from scorelake.readers.shares import Share
 
-__all__ = ["Listing", "Log", "LogError", "LogFile", "Reader", "decode_json", "describe"]
+__all__ = [
+    "Listing",
+    "Log",
+    "LogError",
+    "LogFile",
+    "Reader",
+    "Share",
+    "Splitting",
+    "decode_json",
+    "describe",
+]
