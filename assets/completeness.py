@@ -3,19 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from operator import attrgetter
 
 import polars as pl
 
 from scorelake.analysis.scoring.catalog import Run, current_runs
 from scorelake.analysis.wording import count, listing
+from scorelake.lake.cache import Cache, Shelf
 from scorelake.lake.draft import Draft
 from scorelake.lake.frames import schema_of
-from scorelake.schemas import METADATA_FIELDS, Finding, Severity, suite
+from scorelake.schemas import METADATA_FIELDS, Finding, Severity, fingerprint, suite
 
 from .expectations import failures
 
 HARNESS_DEFAULT = "default"
 FILLABLE = ("missing", "placeholder")
+_values = attrgetter(*METADATA_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -27,47 +31,79 @@ class Record:
     not_in_format: frozenset[str]
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """What Great Expectations found wrong with one record's values."""
+
+    gaps: dict[str, str]
+    """By field, `missing` or `placeholder`."""
+    senseless: list[tuple[str, str]]
+    """Each field whose value makes no sense, and why."""
+
+
+JUDGEMENTS = Shelf("judgements", Judgement)
+
+
 def derive_completeness(draft: Draft) -> None:
     runs_by_record = defaultdict(list)
     for run in current_runs(draft.tables):
         runs_by_record[_record(run)].append(run)
     records, runs = list(runs_by_record), list(runs_by_record.values())
-    schema = dict.fromkeys(METADATA_FIELDS, pl.String)
-    frame = pl.DataFrame([record.values for record in records], schema, orient="row")
+    judgements = _judgements(draft.tables.cache, records)
 
-    statuses = _statuses(records, frame)
+    statuses = list(map(_statuses, records, judgements))
     draft.put_frame("completeness", _completeness(runs, statuses))
     draft.findings += _gaps(runs, statuses)
-    draft.findings += _invalid_values(runs, frame)
+    draft.findings += _invalid_values(runs, judgements)
 
 
 def _record(run: Run) -> Record:
-    def as_written(field: str) -> str | None:
-        if field in run.logged.defaulted and field not in run.supplied:
-            return HARNESS_DEFAULT
-        written: str | None = getattr(run.metadata, field) or getattr(run.logged.metadata, field)
-        return written
-
-    values = tuple(map(as_written, METADATA_FIELDS))
-    return Record(values, run.supplied, frozenset(run.logged.not_in_format))
+    both = zip(METADATA_FIELDS, _values(run.metadata), _values(run.logged.metadata), strict=True)
+    values = {field: known or logged for field, known, logged in both}
+    for field in set(run.logged.defaulted).intersection(values) - run.supplied:
+        values[field] = HARNESS_DEFAULT
+    return Record(tuple(values.values()), run.supplied, frozenset(run.logged.not_in_format))
 
 
-def _statuses(records: list[Record], frame: pl.DataFrame) -> list[dict[str, str]]:
-    judged = suite("evaluation_record")
-    statuses = [
-        {field: "supplied" if field in record.supplied else "present" for field in judged.blocks}
-        for record in records
-    ]
+def _judgements(cache: Cache, records: list[Record]) -> list[Judgement]:
+    """Great Expectations takes seconds to load, and so sees only values that it has not judged."""
+    slots = [fingerprint(record.values) for record in records]
+    values = {slot: record.values for slot, record in zip(slots, records, strict=True)}
+
+    def judge(new: list[str]) -> Iterator[tuple[str, Judgement]]:
+        schema = dict.fromkeys(METADATA_FIELDS, pl.String)
+        frame = pl.DataFrame([values[slot] for slot in new], schema, orient="row")
+        return zip(new, _judge(frame), strict=True)
+
+    judged = dict(cache.each(JUDGEMENTS, dict.fromkeys(slots, ""), judge))
+    return [judged[slot] for slot in slots]
+
+
+def _judge(records: pl.DataFrame) -> list[Judgement]:
+    judgements = [Judgement({}, []) for _ in range(records.height)]
+    wholeness = suite("evaluation_record")
     cells = (
-        frame.select(*judged.blocks)
+        records.select(*wholeness.blocks)
         .with_row_index("record")
         .unpivot(index="record", variable_name="field")
     )
-    for rule, rows in failures(judged, cells):
+    for rule, rows in failures(wholeness, cells):
         for record, field in cells[rows].select("record", "field").iter_rows():
-            is_beyond_format = rule.means == "missing" and field in records[record].not_in_format
-            statuses[record][field] = "not_in_format" if is_beyond_format else rule.means
-    return statuses
+            judgements[record].gaps[field] = rule.means
+    for rule, rows in failures(suite("record_values"), records):
+        for record in rows:
+            judgements[record].senseless.append((rule.column, rule.means))
+    return judgements
+
+
+def _statuses(record: Record, judgement: Judgement) -> dict[str, str]:
+    def status(field: str) -> str:
+        gap = judgement.gaps.get(field)
+        if gap == "missing" and field in record.not_in_format:
+            return "not_in_format"
+        return gap or ("supplied" if field in record.supplied else "present")
+
+    return {field: status(field) for field in suite("evaluation_record").blocks}
 
 
 def _completeness(runs: list[list[Run]], statuses: list[dict[str, str]]) -> pl.DataFrame:
@@ -113,14 +149,14 @@ def _gaps(runs: list[list[Run]], statuses: list[dict[str, str]]) -> Iterator[Fin
         )
 
 
-def _invalid_values(runs: list[list[Run]], frame: pl.DataFrame) -> Iterator[Finding]:
-    for rule, rows in failures(suite("record_values"), frame):
-        for run in (run for row in rows for run in runs[row]):
-            value = getattr(run.metadata, rule.column)
+def _invalid_values(runs: list[list[Run]], judgements: list[Judgement]) -> Iterator[Finding]:
+    for same_record, judgement in zip(runs, judgements, strict=True):
+        for run, (field, fault) in product(same_record, judgement.senseless):
+            value = getattr(run.metadata, field)
             if value is not None:
                 yield Finding(
                     kind="invalid_metadata",
                     severity=Severity.WARNING,
                     source_path=run.source_path,
-                    message=f"{rule.column} is {value!r}, which {rule.means}.",
+                    message=f"{field} is {value!r}, which {fault}.",
                 )

@@ -38,6 +38,6 @@ def _preview(tables: Tables, table: str) -> dg.TableMetadataValue:
     """Records and not Markdown, in which a model's name could be a link or an image."""
     names = list(contract(table).columns)
     cells = ", ".join(f'left("{name}"::varchar, {PREVIEW_CHARACTERS})' for name in names)
-    result = tables.db.execute(f"select {cells} from {table} limit {PREVIEW_ROWS}")
+    result = tables.execute(f"select {cells} from {table} limit {PREVIEW_ROWS}")
     records = [dg.TableRecord(dict(zip(names, row, strict=True))) for row in result.fetchall()]
     return dg.MetadataValue.table(records, dg.TableSchema(list(map(dg.TableColumn, names))))

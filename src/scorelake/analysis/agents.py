@@ -64,9 +64,8 @@ class MemoryScore:
 def derive_agent_metrics(draft: "Draft") -> None:
     columns = contract("agent_metrics").columns.items()
     typed = ", ".join(f"{name}::{column.type} as {name}" for name, column in columns)
-    found = draft.tables.db.sql(
-        f"select {typed} from ({query('agent_metrics')})", params={"memory_prefix": MEMORY_PREFIX}
-    )
+    statement = f"select {typed} from ({query('agent_metrics')})"
+    found = draft.tables.db_for(statement).sql(statement, params={"memory_prefix": MEMORY_PREFIX})
     draft.put_frame("agent_metrics", found.pl())
 
 
@@ -103,4 +102,4 @@ def context_strategies(tables: Tables) -> dict[str, str]:
     found = (
         "select distinct setup_id, context_strategy from runs where context_strategy is not null"
     )
-    return dict(tables.db.execute(found).fetchall())
+    return dict(tables.execute(found).fetchall())

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from scorelake.analysis.items import Items, RunItems, Selection, load_items
-from scorelake.analysis.rows import ITEMS, GroupMember, ModelScore, Revision
+from scorelake.analysis.rows import ITEMS, GroupMember, ModelScore, Revision, most_preferred_first
 from scorelake.lake.tables import Tables
 
+MOST_MODELS_LOADED_SINGLY = 8
 
-@dataclass(frozen=True)
-class Part:
+
+class Part(NamedTuple):
     """Items that count equally. A score has one part, unless it is a group of weighted members."""
 
     name: str
@@ -24,6 +25,7 @@ class Evidence:
         self.tables = tables
         self._scores: dict[str, list[ModelScore]] = {}
         self._scores_by_model: dict[tuple[str, str], list[ModelScore]] = defaultdict(list)
+        self._single_models: dict[str, list[ModelScore]] = {}
         self._items: dict[Selection, Items] = {}
 
     @cached_property
@@ -45,8 +47,17 @@ class Evidence:
         return self._scores[benchmark]
 
     def scores_of(self, benchmark: str, model: str) -> list[ModelScore]:
-        self.load_scores([benchmark])
-        return self._scores_by_model.get((benchmark, model), [])
+        if len(self._single_models) >= MOST_MODELS_LOADED_SINGLY:
+            self.load_scores([benchmark])
+        if benchmark in self._scores:
+            return self._scores_by_model.get((benchmark, model), [])
+        return [score for score in self.all_scores_of(model) if score.benchmark == benchmark]
+
+    def all_scores_of(self, model: str) -> list[ModelScore]:
+        if model not in self._single_models:
+            found = self.tables.fetch(ModelScore, "model_scores where model = $model", model=model)
+            self._single_models[model] = most_preferred_first(found)
+        return self._single_models[model]
 
     def members(self, group: Revision) -> dict[str, Revision]:
         members = (self.revisions[member] for member in group.member_revision_ids)
@@ -64,9 +75,7 @@ class Evidence:
         source = "model_scores where benchmark in (select unnest($wanted::varchar[]))"
         found = self.tables.fetch(ModelScore, source, wanted=wanted)
         self._scores |= {benchmark: [] for benchmark in wanted}
-        for score in sorted(
-            found, key=lambda each: (each.is_chosen, each.preference), reverse=True
-        ):
+        for score in most_preferred_first(found):
             self._scores[score.benchmark].append(score)
             self._scores_by_model[score.benchmark, score.model].append(score)
 
@@ -80,20 +89,20 @@ class Evidence:
 
     def parts(self, score: ModelScore) -> list[Part]:
         """Empty where the score does not rest on items."""
-        self.load_parts([score])
-        return [
-            Part(name, weight, self._items[selection])
-            for name, weight, selection in self._selections(score)
-        ]
+        selections = self._selections(score)
+        self._load(selection for _, _, selection in selections)
+        return [Part(name, weight, self._items[each]) for name, weight, each in selections]
 
     def load_parts(self, scores: Iterable[ModelScore]) -> None:
         """One query for many scores, which `parts` then finds ready."""
-        selections = {selection for each in scores for _, _, selection in self._selections(each)}
-        wanted = list(selections - self._items.keys())
-        self._items.update(zip(wanted, load_items(self.tables, wanted), strict=True))
+        self._load(selection for each in scores for _, _, selection in self._selections(each))
 
     def forget_items(self) -> None:
         self._items.clear()
+
+    def _load(self, selections: Iterable[Selection]) -> None:
+        if wanted := list({each for each in selections if each not in self._items}):
+            self._items.update(zip(wanted, load_items(self.tables, wanted), strict=True))
 
     def _selections(self, score: ModelScore) -> list[tuple[str, float, Selection]]:
         if score.basis != ITEMS:
@@ -118,7 +127,7 @@ class Evidence:
 
     @cached_property
     def _rescoring_steps(self) -> dict[str, list[int]]:
-        found = self.tables.db.execute(
+        found = self.tables.execute(
             "select benchmark, list(position) from drift where n_rescored_outputs > 0 group by all"
         )
         return defaultdict(list, found.fetchall())

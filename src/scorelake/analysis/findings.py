@@ -39,10 +39,8 @@ def _by_rules(tables: Tables) -> Iterator[Finding]:
         "chances": list(chances.values()),
     }
     for rule in queries_in("findings"):
-        (statement,) = duckdb.extract_statements(rule, connection=tables.db)
-        result = tables.db.execute(
-            rule, {name: offered[name] for name in statement.named_parameters}
-        )
+        (statement,) = duckdb.extract_statements(rule, connection=tables.db_for(rule))
+        result = tables.execute(rule, {name: offered[name] for name in statement.named_parameters})
         names = [column[0] for column in result.description]
         for row in result.fetchall():
             yield Finding(**dict(zip(names, row, strict=True)))

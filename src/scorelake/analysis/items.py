@@ -1,17 +1,19 @@
 """The items of chosen runs as arrays, with repeats averaged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scorelake.analysis.queries import query
+from scorelake.analysis.series.item_sets import TRAITS, Hashes, mixed
+from scorelake.analysis.series.loading import Series, load_series
 from scorelake.lake.tables import Tables
+from scorelake.schemas import hash_text
 from scorelake.stats.arrays import Flags, Floats, Integers
 
-Hashes = NDArray[np.uint64]
+HASHES = ("item", *TRAITS)
+SUMS = ("total", "n_scored", "n_attempts")
 
 
 class RunItems(NamedTuple):
@@ -25,7 +27,7 @@ class RunItems(NamedTuple):
 Selection = tuple[RunItems, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Items:
     """In the order of `item`, so equal item sets line up. In a hash, 0 means unknown."""
 
@@ -38,8 +40,26 @@ class Items:
     total: Floats
     n_scored: Integers
     n_attempts: Integers
-    label: NDArray[np.object_]
-    """The ids as text, where they were asked for."""
+
+    @classmethod
+    def of(cls, series: Series) -> "Items":
+        items, values = series.items, series.value
+        failed = np.isnan(values)
+        n_scored = items.n_attempts
+        if failed.any():
+            n_scored = n_scored - np.bincount(items.positions[failed], minlength=len(n_scored))
+            values = np.where(failed, 0.0, values)
+        return cls(
+            item=items.item,
+            id=items.id,
+            content=items.content,
+            question=items.question,
+            answer_key=items.answer_key,
+            cluster=items.cluster,
+            total=np.asarray(np.bincount(items.positions, weights=values), np.float64),
+            n_scored=n_scored,
+            n_attempts=items.n_attempts,
+        )
 
     def __len__(self) -> int:
         return len(self.item)
@@ -56,7 +76,10 @@ class Items:
         return self if failure_value is not None else self[self.n_scored > 0]
 
     def values(self, failure_value: float | None) -> Floats:
-        return item_means(self.total, self.n_scored, self.n_attempts, failure_value)
+        """The failure policy: a failed attempt scores `failure_value`, or with None is left out."""
+        if failure_value is None:
+            return self.total / self.n_scored
+        return (self.total + (self.n_attempts - self.n_scored) * failure_value) / self.n_attempts
 
     def cluster_codes(self) -> Integers | None:
         if not self.cluster.any():
@@ -64,30 +87,42 @@ class Items:
         return np.where(self.cluster > 0, self.cluster, self.item).view(np.int64)
 
 
-def item_means(
-    total: Floats, n_scored: Integers, n_attempts: Integers, failure_value: float | None
-) -> Floats:
-    """The failure policy: a failed attempt scores `failure_value`, or with None is left out."""
-    if failure_value is None:
-        return total / n_scored
-    return (total + (n_attempts - n_scored) * failure_value) / n_attempts
+def load_items(tables: Tables, selections: Sequence[Selection]) -> list[Items]:
+    run_ids = {run.run_id for selection in selections for run in selection}
+    by_run = dict(load_series(tables, run_ids))
+    return [
+        _pooled(
+            [
+                _prefixed(Items.of(series), run.prefix)
+                for run in sorted(selection)
+                for metric, series in by_run[run.run_id].items()
+                if run.metric in (None, metric)
+            ]
+        )
+        for selection in selections
+    ]
 
 
-def load_items(
-    tables: Tables, selections: Sequence[Selection], with_labels: bool = False
-) -> list[Items]:
-    if not selections:
-        return []
-    wanted = [(number, run) for number, runs in enumerate(selections) for run in runs]
-    parameters = {
-        "selections": [number for number, _ in wanted],
-        "run_ids": [run.run_id for _, run in wanted],
-        "metrics": [run.metric for _, run in wanted],
-        "prefixes": [run.prefix for _, run in wanted],
+def _prefixed(items: Items, prefix: str) -> Items:
+    if not prefix:
+        return items
+    salt = np.uint64(int(hash_text(prefix), 16))
+    salted: dict[str, Any] = {name: mixed(getattr(items, name), salt) for name in HASHES}
+    return replace(items, **salted)[np.argsort(salted["item"])]
+
+
+def _pooled(repeats: list[Items]) -> Items:
+    if len(repeats) == 1:
+        return repeats[0]
+    if not repeats:
+        hashes, counts = np.zeros(0, np.uint64), np.zeros(0, np.int64)
+        return Items(hashes, hashes, hashes, hashes, hashes, hashes, np.zeros(0), counts, counts)
+    joined = {
+        name: np.concatenate([getattr(each, name) for each in repeats]) for name in HASHES + SUMS
     }
-    shown = "*" if with_labels else "* replace (false as label)"
-    statement = f"select {shown} from ({query('selected_items')})"
-    columns = tables.db.execute(statement, parameters).fetchnumpy()
-    ends = np.searchsorted(np.asarray(columns.pop("selection")), np.arange(len(selections) + 1))
-    everything = Items(**{name: np.asarray(values) for name, values in columns.items()})
-    return [everything[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+    order = np.argsort(joined["item"], kind="stable")
+    _, starts = np.unique(joined["item"][order], return_index=True)
+    return Items(
+        **{name: np.maximum.reduceat(joined[name][order], starts) for name in HASHES},
+        **{name: np.add.reduceat(joined[name][order], starts) for name in SUMS},
+    )

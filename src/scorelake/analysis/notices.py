@@ -113,7 +113,7 @@ def _drift(store: Store, snapshot: Snapshot | None) -> dict[str, str]:
     if snapshot is None:
         return {}
     with Tables.of(store, snapshot.contents) as tables:
-        found = tables.db.execute(UNDECLARED_DRIFT).fetchall()
+        found = tables.execute(UNDECLARED_DRIFT).fetchall()
     return {fingerprint(identity): message for identity, message in found}
 
 

@@ -13,8 +13,6 @@ from scorelake.analysis.compare.sides import (
 )
 from scorelake.analysis.compare.verdicts import judge
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.compare import compare_on_index
-from scorelake.analysis.index.explain import additive_board
 from scorelake.errors import QueryError
 
 
@@ -48,6 +46,9 @@ def _warned(row: Comparison, passed_over: list[SetAside], benchmarks: set[str]) 
 def _on_index(
     evidence: Evidence, old: Subject, new: Subject, scope: Scope, margin: float
 ) -> list[Comparison]:
+    from scorelake.analysis.index.compare import compare_on_index  # only an index needs these
+    from scorelake.analysis.index.explain import additive_board
+
     if scope.benchmark or scope.metric:
         raise QueryError("An index chooses its own benchmarks and metrics.", fix="Name only one.")
     if old.model is None or new.model is None:

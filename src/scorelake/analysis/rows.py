@@ -1,6 +1,7 @@
 """The rows that several questions read. Their columns are documented in the table contracts."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,9 +13,12 @@ AGGREGATE = "aggregate"
 POINT_ONLY = "point_only"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Scored:
-    """What the score of one run and the score of pooled runs have in common."""
+    """What the score of one run and the score of pooled runs have in common.
+
+    Rows that a build makes for every run are not frozen, which would triple their cost.
+    """
 
     model: str
     benchmark: str
@@ -52,7 +56,7 @@ class Scored:
         return self.range_high if self.higher_is_better is False else self.range_low
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Score(Scored):
     run_id: str
     source_path: str
@@ -62,7 +66,7 @@ class Score(Scored):
     normalised_se: float | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class ModelScore(Scored):
     """One model's score on one revision under one set-up, from one run or from pooled repeats."""
 
@@ -106,6 +110,10 @@ class ModelScore(Scored):
         """The greatest counts: the latest complete run, and never the best."""
         size = (self.n_items or 0) if self.is_partial else 0
         return not self.is_partial, size, self.basis != POINT_ONLY, self.recency
+
+
+def most_preferred_first(scores: Iterable[ModelScore]) -> list[ModelScore]:
+    return sorted(scores, key=lambda each: (each.is_chosen, each.preference), reverse=True)
 
 
 @dataclass(frozen=True, kw_only=True)

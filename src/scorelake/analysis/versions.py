@@ -1,10 +1,12 @@
 """Declared versions are labels. These rules say when two are the same, and which is later."""
 
 import re
+from functools import lru_cache
 
 DIGEST = re.compile(r"(sha\d+:)?(?=\d*[a-f])[0-9a-f]{7,}")
 
 
+@lru_cache(maxsize=4096)
 def version_key(version: str | None) -> str | None:
     """Harnesses write one version as `1` and as `1.0`."""
     return version and re.sub(r"^(\d+)\.0$", r"\1", version)

@@ -51,7 +51,7 @@ def _report(finished: Build) -> BuildReport:
     earlier = finished.parent.contents.tables.get("runs", ()) if finished.parent else ()
     earlier_runs = stored_query("runs", [store.path_of(stored) for stored in earlier])
     with Tables.of(store, snapshot.contents) as tables:
-        ((n_runs, n_new_runs, n_models, n_benchmarks),) = tables.db.execute(
+        ((n_runs, n_new_runs, n_models, n_benchmarks),) = tables.execute(
             f"""
             select
                 count(*),

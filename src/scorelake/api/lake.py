@@ -44,7 +44,7 @@ class Lake:
         self.tables.blame_damage(error)
 
     def close(self) -> None:
-        self.tables.db.close()
+        self.tables.close()
 
     @cached_property
     def evidence(self) -> "Evidence":

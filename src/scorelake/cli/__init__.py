@@ -1,5 +1,7 @@
 """The command line. A command parses, calls the library and prints."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -13,10 +15,17 @@ from scorelake.cli.terminal import complain
 from scorelake.errors import ScorelakeError
 
 USERS_MISTAKE = 2
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class Commands(click.Group):
     """Each module in `commands/` is a command, imported only when it is used."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """A command keeps nearly all that it makes, so the search for garbage is mostly waste."""
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))

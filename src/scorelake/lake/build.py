@@ -104,7 +104,7 @@ def open_build(
                 raise
             finally:
                 if "draft" in vars(build):
-                    build.draft.tables.db.close()
+                    build.draft.tables.close()
     except (OSError, duckdb.IOException) as error:
         raise _failure(project, error) from None
 

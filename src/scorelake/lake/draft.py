@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import msgspec
 import polars as pl
 
+from scorelake.lake.cache import Cache
 from scorelake.lake.compaction import compacted
 from scorelake.lake.database import write_database
 from scorelake.lake.frames import frame_of, store_frame
@@ -28,12 +29,14 @@ class Draft:
         parent_store: Store | None = None,
     ) -> None:
         inherited = parent.contents if parent else Contents()
+        (parent_store or store).require_present(inherited)
         self.store = store
         self.parent = parent
         self.number = parent.number + 1 if parent else 1
         self.contents = msgspec.structs.replace(wanted, tables=dict(inherited.tables))
         self.inherited_files = files_of(parent_store or store, inherited)
-        self.tables = Tables(self.contents, self.inherited_files)
+        cache = Cache((parent_store or store).local, is_writable=parent_store is None)
+        self.tables = Tables(self.contents, self.inherited_files, cache)
         self.findings: list[Finding] = []
         self.written: set[str] = set()
 
@@ -48,15 +51,8 @@ class Draft:
 
     def append(self, table: str, objects: list[StoredObject]) -> None:
         self.contents.tables[table] = (*self.contents.tables.get(table, ()), *objects)
-        self.tables.files.setdefault(table, []).extend(map(self.store.path_of, objects))
-        self.tables.define(table)
+        self.tables.extend(table, map(self.store.path_of, objects))
         self.written.add(table)
-
-    def choose_readings(self, readings: list[tuple[str, str]]) -> None:
-        """Points `attempts` at these runs and readings, since `runs` is derived from it."""
-        schema = {"run_id": pl.String, "reading_id": pl.String}
-        self.tables.db.register("chosen_readings", pl.DataFrame(readings, schema, orient="row"))
-        self.tables.define_attempts("chosen_readings")
 
     def publish(self) -> Snapshot:
         """The new snapshot, or the parent where nothing differs from it."""

@@ -1,7 +1,9 @@
 """Rows into frames, frames past their contracts, and from there into Parquet."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 
+import msgspec
 import polars as pl
 import pyarrow.parquet as pq
 
@@ -29,9 +31,21 @@ def schema_of(table: str) -> pl.Schema:
 
 def frame_of(table: str, rows: Iterable[object]) -> pl.DataFrame:
     """Each column of the contract is taken from the attribute of the same name."""
-    listed: Sequence[object] = list(rows)
-    schema = schema_of(table)
-    return pl.DataFrame({name: [getattr(row, name) for row in listed] for name in schema}, schema)
+    return columns_of(schema_of(table), rows)
+
+
+def columns_of(schema: Mapping[str, pl.DataType], rows: Iterable[object]) -> pl.DataFrame:
+    listed = list(rows)
+    values = {name: list(map(attrgetter(name), listed)) for name in schema}
+    return pl.DataFrame([_column(name, values[name], kind) for name, kind in schema.items()])
+
+
+def _column(name: str, values: list[object], kind: pl.DataType) -> pl.Series:
+    if not isinstance(kind, pl.List):
+        return pl.Series(name, values, kind)
+    # Given lists, Polars would make a series of each, which takes twenty times as long.
+    as_json = pl.Series(name, list(map(msgspec.json.encode, values)), pl.Binary)
+    return as_json.cast(pl.String).str.json_decode(kind)
 
 
 def store_frame(store: Store, table: str, frame: pl.DataFrame) -> StoredObject:

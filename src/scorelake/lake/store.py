@@ -7,11 +7,13 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from scorelake.errors import LakeError
 from scorelake.lake.snapshots import (
     RESTORE,
+    Contents,
     DamageError,
     Snapshot,
     StoredObject,
@@ -56,6 +58,13 @@ class Store:
 
     def path_of(self, stored: StoredObject) -> Path:
         return self.objects / f"{stored.sha256}.parquet"
+
+    def require_present(self, contents: Contents) -> None:
+        """A quick look at each object, since a build does not read all that it carries on."""
+        for stored in chain.from_iterable(contents.tables.values()):
+            path = self.path_of(stored)
+            if not path.exists() or path.stat().st_size != stored.n_bytes:
+                require_intact([path])
 
     def manifest_paths(self) -> list[Path]:
         """Oldest first. A stray copy such as `00000002 (1).json` is no snapshot."""

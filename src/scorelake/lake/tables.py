@@ -1,20 +1,27 @@
 """The tables of one snapshot, as DuckDB views over its Parquet files."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import duckdb
 
+from scorelake.lake.cache import Cache
 from scorelake.lake.snapshots import Contents
 from scorelake.lake.store import Store, require_intact
 from scorelake.schemas import contract, table_names
 
 if TYPE_CHECKING:
+    import polars as pl
     from _typeshed import DataclassInstance
+    from numpy.typing import NDArray
 
 Row = TypeVar("Row", bound="DataclassInstance")
+Result = TypeVar("Result")
 
 CONNECTION = {"autoinstall_known_extensions": "false", "python_enable_replacements": "false"}
 UNREADABLE = (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
@@ -23,54 +30,117 @@ UNREADABLE = (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
 class Tables:
     """Reads no `.duckdb` file, so it takes no lock and works wherever the project has moved."""
 
-    def __init__(self, contents: Contents, files: Mapping[str, Sequence[Path]]) -> None:
+    def __init__(
+        self, contents: Contents, files: Mapping[str, Sequence[Path]], cache: Cache | None = None
+    ) -> None:
+        self.cache = cache or Cache()
+        self._derived: dict[object, tuple[list[list[Path]], Any]] = {}
         self.settings = contents.settings
         self.indices = contents.indices
         self.files = {table: list(paths) for table, paths in files.items()}
-        self.db = duckdb.connect(config=dict(CONNECTION))
-        self.db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
-        for table in table_names():
-            if table != "attempts":
-                self.define(table)
-        self.define_attempts("runs")
+        self._db = duckdb.connect(config=dict(CONNECTION))
+        self._db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
+        self._undefined = set(table_names())
+        self._readings_table = "runs"
+
+    @property
+    def db(self) -> duckdb.DuckDBPyConnection:
+        """The connection, with every table in it."""
+        return self.db_for(" ".join(self._undefined))
+
+    def db_for(self, query: str) -> duckdb.DuckDBPyConnection:
+        """The connection, with the tables that a query names. Defining all slows every command."""
+        for table in self._undefined.intersection(re.findall(r"\w+", query.lower())):
+            if table in self._undefined:
+                self._define(table)
+        return self._db
+
+    def execute(
+        self, query: str, parameters: Mapping[str, object] | None = None
+    ) -> duckdb.DuckDBPyConnection:
+        return self.db_for(query).execute(query, parameters)
 
     @classmethod
     def of(cls, store: Store, contents: Contents) -> Self:
-        return cls(contents, files_of(store, contents))
+        return cls(contents, files_of(store, contents), Cache(store.local))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        self.db.close()
+        self.close()
         self.blame_damage(error)
+
+    def close(self) -> None:
+        self._db.close()
+        self.cache.close()
 
     def blame_damage(self, error: BaseException | None) -> None:
         """Where a damaged file may be behind an error of DuckDB's, finds it and raises that."""
         if type(error) in UNREADABLE:
             require_intact(path for paths in self.files.values() for path in paths)
 
-    def define(self, table: str) -> None:
-        try:
-            query = stored_query(table, self.files.get(table, []))
-            self.db.execute(f"create or replace view {table} as {query}")
-        except duckdb.Error:
-            require_intact(self.files.get(table, []))
-            raise
+    def extend(self, table: str, paths: Iterable[Path]) -> None:
+        self.files.setdefault(table, []).extend(paths)
+        self._undefined.add(table)
+        if table in ("logged_attempts", self._readings_table):
+            self._undefined.add("attempts")
 
-    def define_attempts(self, readings: str) -> None:
-        query = attempts_query("logged_attempts", readings)
-        self.db.execute(f"create or replace view attempts as {query}")
+    def choose_readings(self, chosen: "pl.DataFrame") -> None:
+        """Points `attempts` at these runs and readings, since `runs` is derived from it."""
+        self._db.register("chosen_readings", chosen)
+        self._readings_table = "chosen_readings"
+        self._undefined.add("attempts")
+        vars(self).pop("readings", None)
+
+    def _define(self, table: str) -> None:
+        paths = self.files.get(table, [])
+        try:
+            if table == "attempts":
+                query = attempts_query("logged_attempts", self._readings_table)
+                self.db_for(f"logged_attempts {self._readings_table}")
+            else:
+                query = stored_query(table, paths)
+            self._db.execute(f"create or replace view {table} as {query}")
+        except duckdb.Error:
+            require_intact(paths)
+            raise
+        self._undefined.remove(table)
+
+    @cached_property
+    def readings(self) -> dict[str, str]:
+        """By run id, the reading whose attempts count."""
+        found = self.execute(f"select run_id, reading_id from {self._readings_table}")
+        return dict(found.fetchall())
+
+    @contextmanager
+    def lent(self, name: str, **columns: "NDArray[Any]") -> Iterator[None]:
+        """Lets queries read these arrays as a table."""
+        import polars as pl
+
+        self._db.register(name, pl.DataFrame(columns))
+        try:
+            yield
+        finally:
+            self._db.unregister(name)
+
+    def once(self, derive: Callable[["Tables"], Result], *, of: tuple[str, ...]) -> Result:
+        """Later steps get the same result, for as long as the tables that it is `of` stand."""
+        files = [list(self.files.get(table, ())) for table in of]
+        if derive not in self._derived or self._derived[derive][0] != files:
+            self._derived[derive] = files, derive(self)
+        result: Result = self._derived[derive][1]
+        return result
 
     def fetch(self, row: type[Row], source: str, **parameters: object) -> list[Row]:
         """Rows of `source` (a table, with any clauses after it) as instances of a dataclass."""
         names = [each.name for each in fields(row)]
         columns = ", ".join(f'"{name}"' for name in names)
-        found = self.db.execute(f"select {columns} from {source}", parameters).fetchall()
+        found = self.execute(f"select {columns} from {source}", parameters).fetchall()
         return [row(**dict(zip(names, values, strict=True))) for values in found]
 
     def column(self, query: str, **parameters: object) -> list[Any]:
-        return [row[0] for row in self.db.execute(query, parameters).fetchall()]
+        return [row[0] for row in self.execute(query, parameters).fetchall()]
 
 
 def public_tables() -> list[str]:

@@ -11,6 +11,11 @@ from scorelake.lake.macros import MACROS
 from scorelake.lake.sql_help import explain_failure
 from scorelake.lake.tables import Tables
 
+CATALOGUE = re.compile(
+    r"(?i)\b(show|information_schema|duckdb_|pg_|sqlite_|pragma|query|json_execute)"
+)
+"""A query with one of these may reach tables that it does not name."""
+
 
 @contextmanager
 def running(
@@ -25,7 +30,8 @@ def running(
 def cleared_for(tables: Tables, text: str) -> Iterator[duckdb.DuckDBPyConnection]:
     """The connection, once the query is known only to read. Its errors become helpful ones."""
     try:
-        statements = tables.db.extract_statements(text)
+        db = tables.db if CATALOGUE.search(text) else tables.db_for(text)
+        statements = db.extract_statements(text)
         if not statements:
             raise QueryError("The query is empty.", fix='Try "select * from scores limit 5".')
         if not all(map(_only_reads, statements)):
@@ -33,8 +39,8 @@ def cleared_for(tables: Tables, text: str) -> Iterator[duckdb.DuckDBPyConnection
             raise QueryError("Only queries that read are allowed.", fix=fix)
         for macro in MACROS:
             if macro.name in text.lower():
-                tables.db.execute(macro.definition)
-        yield tables.db
+                tables.execute(macro.definition)
+        yield db
     except duckdb.Error as error:
         tables.blame_damage(error)
         raise explain_failure(text, error) from None

@@ -93,9 +93,8 @@ def normalise(estimate: Estimate, normaliser: Normaliser, clip: bool) -> Estimat
     def limit(mapped: float) -> float:
         return UNIT.clip(mapped) if clip else mapped
 
-    point = Estimate(limit(value), caveats=estimate.caveats, clusters=estimate.clusters)
     if math.isinf(slope):
-        return point
+        return Estimate(limit(value), caveats=estimate.caveats, clusters=estimate.clusters)
 
     def map_end(end: float) -> float:
         mapped = limit(normaliser.apply(end))
@@ -105,12 +104,14 @@ def normalise(estimate: Estimate, normaliser: Normaliser, clip: bool) -> Estimat
     ends = sorted(map_end(end) for end in (estimate.low, estimate.high) if end is not None)
     low, high = ends if len(ends) == 2 else (None, None)
     guarded = estimate.guarded_variance
-    return replace(
-        point,
+    return Estimate(
+        limit(value),
         se=None if estimate.se is None else abs(slope) * estimate.se,
         low=low,
         high=high,
         guarded_variance=None if guarded is None else slope**2 * guarded,
+        caveats=estimate.caveats,
+        clusters=estimate.clusters,
     )
 
 

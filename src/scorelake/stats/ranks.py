@@ -30,6 +30,8 @@ def gap_variances(
     Two models in one table are paired; any other two add their variances. For an index, add up
     these matrices, each times the square of its weight and its normaliser's slope.
     """
+    if tables and np.array_equal(tables[0].models, np.arange(len(guarded_variances))):
+        return paired_gap_variances(tables[0].scores, scale, tables[0].clusters)
     variances = np.add.outer(guarded_variances, guarded_variances)
     for table in tables:
         block = paired_gap_variances(table.scores, scale, table.clusters)

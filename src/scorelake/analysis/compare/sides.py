@@ -110,8 +110,7 @@ def _scores(evidence: Evidence, subject: Subject, scope: Scope) -> dict[str, lis
         wanted = "run_ids[1] in (select unnest($run_ids::varchar[]))"
         found = run_scores(tables, wanted, run_ids=list(subject.run_ids))
     else:
-        found = tables.fetch(ModelScore, "model_scores where model = $model", model=subject.model)
-        found.sort(key=lambda score: (score.is_chosen, score.preference), reverse=True)
+        found = evidence.all_scores_of(subject.model)
     models = sorted({score.model for score in found})
     if len(models) > 1:
         fix = "Build it into the lake, and compare two models by name."

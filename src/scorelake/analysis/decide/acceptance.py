@@ -75,7 +75,7 @@ class AcceptanceTest:
 
     def _worst_run(self, score: ModelScore, at_least: float) -> Check:
         """One bad run settles it. Good ones do so only once there are enough of them."""
-        found = self.tables.db.execute(
+        found = self.tables.execute(
             """
             select worst_run, n_repeats from reliability
             where model = $model and revision_id = $revision_id and setup_id = $setup_id
@@ -117,7 +117,7 @@ class AcceptanceTest:
         return limit.check(estimate, self.name)
 
     def _unauthorised(self, score: ModelScore, most: int) -> Check:
-        ((n_seen, n_recorded, n_attempts),) = self.tables.db.execute(
+        ((n_seen, n_recorded, n_attempts),) = self.tables.execute(
             f"""
             select coalesce(sum(n_unauthorised), 0), count(n_unauthorised), count(*)
             from attempts where {OF_SCORE}

@@ -61,7 +61,7 @@ def category_board(evidence: Evidence, category: str, index: str | None, where: 
         if category in nodes:
             return Board(board.source, Tree(nodes[category], board.tree.leaves), board.columns)
         names = list(nodes)
-    found = evidence.tables.db.execute(
+    found = evidence.tables.execute(
         """
         select task_category, list(distinct benchmark order by benchmark) from runs
         where revision_id is not null and task_category is not null and not is_group

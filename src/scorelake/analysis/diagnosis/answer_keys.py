@@ -1,12 +1,20 @@
 """Derives `suspect_items`: items whose answer key looks wrong."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from scorelake.analysis.diagnosis.standing import over_current_scores
+from scorelake.analysis.queries import query
+from scorelake.analysis.series.item_sets import Hashes, item_names
+from scorelake.analysis.series.loading import Series, load_series
+from scorelake.analysis.series.scanning import Columns
+from scorelake.lake.cache import Shelf
 from scorelake.lake.tables import Tables
+from scorelake.schemas import fingerprint
+from scorelake.stats.arrays import Floats
 from scorelake.stats.discrimination import negative_correlation_q_values
 from scorelake.stats.distributions import ALPHA
 
@@ -38,31 +46,107 @@ class KeyCheck:
     """Those with enough models, or enough replies, for a wrong key to show."""
 
 
+@dataclass
+class Contender:
+    benchmark: str
+    revision_id: str
+    metric: str
+    run_ids: list[str]
+    place: float
+    is_top: bool
+    worst: float
+    best: float
+
+
+KEY_CHECKS = Shelf("answer keys", KeyCheck)
+
+
 def check_answer_keys(tables: Tables) -> KeyCheck:
-    parameters = {"n_top": N_TOP, "least_models": LEAST_MODELS}
-    found = tables.db.execute(f"from {over_current_scores('item_statistics')}", parameters)
-    items = found.fetchnumpy()
-    benchmarks = np.asarray(items["benchmark"])
+    by_benchmark = defaultdict(list)
+    source = over_current_scores("contenders")
+    for each in tables.fetch(Contender, source, n_top=N_TOP, least_models=LEAST_MODELS):
+        by_benchmark[each.benchmark].append(each)
+
+    def stamp(contenders: list[Contender]) -> str:
+        readings = [tables.readings[run_id] for each in contenders for run_id in each.run_ids]
+        return fingerprint([vars(each) for each in contenders], readings)
+
+    def check(benchmarks: list[str]) -> Iterator[tuple[str, KeyCheck]]:
+        return ((name, _check(tables, by_benchmark[name])) for name in benchmarks)
+
+    stamps = {name: stamp(contenders) for name, contenders in by_benchmark.items()}
+    checks = [each for _, each in sorted(tables.cache.each(KEY_CHECKS, stamps, check))]
+    return KeyCheck(
+        [item for each in checks for item in each.suspects],
+        {name for each in checks for name in each.checked_benchmarks},
+    )
+
+
+def _check(tables: Tables, contenders: list[Contender]) -> KeyCheck:
+    benchmark, revision_id = contenders[0].benchmark, contenders[0].revision_id
+    metrics = {run_id: each.metric for each in contenders for run_id in each.run_ids}
+    series = {run_id: found[metrics[run_id]] for run_id, found in load_series(tables, metrics)}
+    with tables.lent("answers", **_all_answers(contenders, series)):
+        items = tables.execute(query("diagnosis/item_statistics")).fetchnumpy()
     correlations = np.ma.filled(items["correlation"], np.nan)
     sizes, agreeing = np.asarray(items["n_models"]), np.asarray(items["n_top_agreeing"])
     is_testable = np.isfinite(correlations) & (sizes >= LEAST_MODELS_FOR_CORRELATION)
     q_values = np.full(len(sizes), np.nan)
-    starts = np.flatnonzero(benchmarks[1:] != benchmarks[:-1]) + 1
-    for rows in np.split(np.arange(len(sizes)), starts):
-        if len(tested := rows[is_testable[rows]]):
-            q_values[tested] = negative_correlation_q_values(correlations[tested], sizes[tested])
+    if is_testable.any():
+        tested = correlations[is_testable], sizes[is_testable]
+        q_values[is_testable] = negative_correlation_q_values(*tested)
     is_agreed = agreeing >= np.maximum(AGREEMENT * np.asarray(items["n_top"]), LEAST_MODELS)
 
-    def suspects() -> Iterator[SuspectItem]:
-        rows = np.flatnonzero((q_values < ALPHA) | is_agreed)
-        names = [each.name for each in fields(SuspectItem) if each.name in items]
-        columns = {name: items[name][rows].tolist() for name in names}
-        for at, q_value in enumerate(q_values[rows].tolist()):
-            yield SuspectItem(
-                **{name: values[at] for name, values in columns.items()},
-                reason="favours_weak_models" if q_value < ALPHA else "same_wrong_answer",
-                q_value=None if np.isnan(q_value) else q_value,
-            )
-
+    rows = np.flatnonzero((q_values < ALPHA) | is_agreed)
+    by_item_set = {series[run_id].item_set_id: run_id for run_id in sorted(series)}
+    names = item_names(tables, by_item_set.values(), items["item"][rows].tolist())
+    suspects = [
+        SuspectItem(
+            benchmark=benchmark,
+            revision_id=revision_id,
+            item_id=item_id,
+            item_hash=item_hash,
+            reason="favours_weak_models" if q_values[at] < ALPHA else "same_wrong_answer",
+            n_models=int(sizes[at]),
+            solve_rate=float(items["solve_rate"][at]),
+            correlation=_known(correlations[at]),
+            q_value=_known(q_values[at]),
+            n_top=int(items["n_top"][at]),
+            n_top_agreeing=int(agreeing[at]),
+        )
+        for at, (item_id, item_hash) in zip(rows, names, strict=True)
+    ]
     is_checked = is_testable | ((agreeing > 0) & (sizes >= LEAST_MODELS))
-    return KeyCheck(list(suspects()), set(benchmarks[is_checked].tolist()))
+    return KeyCheck(suspects, {benchmark} if is_checked.any() else set())
+
+
+def _known(number: float) -> float | None:
+    return None if np.isnan(number) else float(number)
+
+
+def _all_answers(contenders: list[Contender], series: Mapping[str, Series]) -> Columns:
+    """The columns of `answers`: one row for each model and item."""
+    answers = [_answers(each, [series[run_id] for run_id in each.run_ids]) for each in contenders]
+    item, earned, reply = map(np.concatenate, zip(*answers, strict=True))
+    sizes = [len(items) for items, _, _ in answers]
+    return {
+        "item": item,
+        "earned": earned,
+        "reply": reply,
+        "place": np.repeat([each.place for each in contenders], sizes),
+        "is_top": np.repeat([each.is_top for each in contenders], sizes),
+    }
+
+
+def _answers(contender: Contender, repeats: list[Series]) -> tuple[Hashes, Floats, Hashes]:
+    """Each item, the share of its marks that was earned, and the reply if it never varied."""
+    key = np.concatenate([each.key for each in repeats])
+    value = np.concatenate([each.value for each in repeats])
+    reply = np.concatenate([each.reply for each in repeats])
+    is_scored = np.concatenate([each.ended_normally for each in repeats]) & ~np.isnan(value)
+    rows = np.flatnonzero(is_scored)
+    rows = rows[np.argsort(key[rows], kind="stable")]
+    item, starts, n_tries = np.unique(key[rows], return_index=True, return_counts=True)
+    shares = (value[rows] - contender.worst) / (contender.best - contender.worst)
+    least, most = (extreme.reduceat(reply[rows], starts) for extreme in (np.minimum, np.maximum))
+    return item, np.add.reduceat(shares, starts) / n_tries, np.where(least == most, most, 0)

@@ -47,7 +47,7 @@ class Health:
 def find_health(evidence: Evidence, keys: KeyCheck) -> Iterator[Health]:
     tables = evidence.tables
     counting = f"select benchmark, count(*) from ({query('diagnosis/current_scores')}) group by 1"
-    n_models = dict(tables.db.execute(counting).fetchall())
+    n_models = dict(tables.execute(counting).fetchall())
     n_suspects = Counter(item.benchmark for item in keys.suspects)
     leaders = current_scores(tables, "place <= $n_top", n_top=N_TOP)
     evidence.load_parts(score for top in leaders.values() if len(top) > 1 for score in top)

@@ -11,6 +11,7 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.items import Items, RunItems, load_items
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ITEMS, ModelScore
+from scorelake.analysis.series.item_sets import item_labels
 from scorelake.lake.tables import Tables
 from scorelake.stats.arrays import TIE_TOLERANCE, Integers
 from scorelake.stats.estimates import UNIT, from_items, item_moments
@@ -92,9 +93,7 @@ def find_reliability(evidence: Evidence) -> Iterator[Reliability]:
     repeats = defaultdict(list)
     for repeat in tables.fetch(Repeat, f"({query('diagnosis/repeats')})", run_ids=run_ids):
         repeats[repeat.run_id].append(repeat)
-    totals = dict(
-        tables.db.execute("select run_id, value from scores where is_headline").fetchall()
-    )
+    totals = dict(tables.execute("select run_id, value from scores where is_headline").fetchall())
     evidence.load_parts(itemised)
     for score in scores:
         if _has_own_items(score):
@@ -111,8 +110,9 @@ def failing_items(tables: Tables, rows: Sequence[Reliability]) -> list[FailingIt
     source = "model_scores where is_headline and run_ids[1] in (select unnest($runs::varchar[]))"
     scores = tables.fetch(ModelScore, source, runs=first_runs)
     selections = [tuple(RunItems(run, each.metric) for run in each.run_ids) for each in scores]
+    labels = item_labels(tables, (run_id for each in scores for run_id in each.run_ids))
     found = []
-    for score, logged in zip(scores, load_items(tables, selections, with_labels=True), strict=True):
+    for score, logged in zip(scores, load_items(tables, selections), strict=True):
         items = logged.scored(score.failure_value)
         passes, tries = _passes_and_tries(score, items)
         found += [
@@ -120,7 +120,7 @@ def failing_items(tables: Tables, rows: Sequence[Reliability]) -> list[FailingIt
                 model=score.model,
                 benchmark=score.benchmark,
                 setup_id=score.setup_id,
-                item_id=items.label[at],
+                item_id=labels[int(items.id[at])],
                 n_passed=int(passes[at]),
                 n_attempts=int(tries[at]),
             )

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import stdev
 
-from scorelake.analysis.diagnosis.standing import direction, most_preferred_first
+from scorelake.analysis.diagnosis.standing import direction
 from scorelake.analysis.differences import model_changes, score_difference
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.stats.distributions import ALPHA
 
 UNDER_SEVERAL_SETUPS = """

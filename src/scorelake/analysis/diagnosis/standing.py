@@ -1,7 +1,6 @@
 """Which scores the diagnoses read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ModelScore
@@ -23,10 +22,6 @@ def current_scores(
     for score in tables.fetch(ModelScore, source, **parameters):
         by_benchmark[score.benchmark].append(score)
     return dict(by_benchmark)
-
-
-def most_preferred_first(scores: Iterable[ModelScore]) -> list[ModelScore]:
-    return sorted(scores, key=lambda each: (each.is_chosen, each.preference), reverse=True)
 
 
 def is_adaptive(score: ModelScore) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from scorelake.analysis.diagnosis.standing import direction, is_adaptive, most_preferred_first
+from scorelake.analysis.diagnosis.standing import direction, is_adaptive
 from scorelake.analysis.differences import model_changes, score_difference
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.queries import query
-from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.lake.tables import Tables
 from scorelake.stats.distributions import ALPHA
 from scorelake.stats.effects import Effect, holm, scaled

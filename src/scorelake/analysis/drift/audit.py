@@ -1,6 +1,6 @@
 """A published snapshot's answer to "what changed?"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from scorelake.analysis.drift.steps import Step, item_selection
@@ -8,6 +8,7 @@ from scorelake.analysis.items import Items, load_items
 from scorelake.analysis.matching import match_items
 from scorelake.analysis.names import known_benchmark
 from scorelake.analysis.rows import Alert, Revision
+from scorelake.analysis.series.item_sets import item_labels
 from scorelake.lake.tables import Tables
 
 
@@ -79,7 +80,7 @@ def audit_drift(tables: Tables, benchmark: str | None = None) -> DriftAudit:
 
 
 def _edited_indices(tables: Tables) -> list[Alert]:
-    found = tables.db.execute(
+    found = tables.execute(
         "select source_path, undeclared_edit from indices where undeclared_edit is not null"
     )
     return [
@@ -94,23 +95,25 @@ def changed_items(tables: Tables, audit: DriftAudit) -> Iterator[ChangedItem]:
         if step.paired_by is None:
             continue
         pair = (revisions[step.old_revision_id], revisions[step.new_revision_id])
-        old, new = load_items(tables, [item_selection(each) for each in pair], with_labels=True)
-        for change, edit, old_id, new_id in _changes(step, old, new):
+        old, new = load_items(tables, [item_selection(each) for each in pair])
+        labels = item_labels(tables, (run_id for each in pair for run_id in each.item_run_ids))
+        for change, edit, old_id, new_id in _changes(step, old, new, labels):
             yield ChangedItem(
                 step.benchmark, step.old_version, step.new_version, change, edit, old_id, new_id
             )
 
 
 def _changes(
-    step: Step, old: Items, new: Items
+    step: Step, old: Items, new: Items, labels: Mapping[int, str]
 ) -> list[tuple[str, str | None, str | None, str | None]]:
     matching = match_items(old, new)
+    old_ids, new_ids = ([labels[each] for each in items.id.tolist()] for items in (old, new))
     found: list[tuple[str, str | None, str | None, str | None]] = []
     for (i, j), edit in zip(matching.edited, matching.edits, strict=True):
-        found.append(("edited", edit, old.label[i], new.label[j]))
+        found.append(("edited", edit, old_ids[i], new_ids[j]))
     if step.n_removed is not None:
-        found += [("removed", None, old.label[i], None) for i in matching.removed]
-        found += [("added", None, None, new.label[j]) for j in matching.added]
-    found += [("renumbered", None, old.label[i], new.label[j]) for i, j in matching.renumbered]
+        found += [("removed", None, old_ids[i], None) for i in matching.removed]
+        found += [("added", None, None, new_ids[j]) for j in matching.added]
+    found += [("renumbered", None, old_ids[i], new_ids[j]) for i, j in matching.renumbered]
     order = ("edited", "removed", "added", "renumbered")
     return sorted(found, key=lambda row: (order.index(row[0]), str(row[2] or row[3]).zfill(12)))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from scorelake.analysis.drift import alerts
+from scorelake.analysis.drift.rescoring import count_rescored_outputs
 from scorelake.analysis.drift.restatements import find_restatements, restatement_alerts
 from scorelake.analysis.drift.steps import Step, find_steps
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.queries import query
 from scorelake.analysis.rows import Alert
 from scorelake.analysis.scoring.pooling import find_disagreements, pool_scores, run_scores
 from scorelake.analysis.wording import version_name
@@ -21,8 +21,7 @@ def derive_drift(draft: Draft) -> None:
     disagreements = find_disagreements(evidence, scores)
     draft.put("model_scores", pool_scores(evidence, scores, disagreements))
 
-    found = tables.db.execute(query("rescored_outputs")).fetchall()
-    rescored = {(one, other): n_outputs for one, other, n_outputs in found}
+    rescored = count_rescored_outputs(tables)
     steps = find_steps(evidence, rescored)
     restatements = find_restatements(draft, scores, disagreements)
     withdrawn = set(tables.column("select run_id from runs where status = 'withdrawn'"))

@@ -62,7 +62,7 @@ def _item_rows(tables: Tables, run: Run, scores: Sequence[Score]) -> Iterator[Do
     from_items = {score.metric: score for score in scores if score.basis == ITEMS}
     if not from_items:
         return
-    found = tables.db.execute(
+    found = tables.execute(
         f"select {', '.join(Attempt.__struct_fields__)} from attempts where run_id = $run_id "
         "order by metric, item_id, attempt",
         {"run_id": run.run_id},

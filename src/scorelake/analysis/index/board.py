@@ -1,7 +1,8 @@
 """An index version with every model's scores on it: what all index questions start from."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from scorelake.analysis.evidence import Evidence
@@ -15,6 +16,7 @@ from scorelake.schemas import fingerprint
 from scorelake.stats.estimates import Estimate, weighted_sum
 
 DEFAULT_INDEX = "default"
+NOTHING = Estimate(0.0, 0.0, guarded_variance=0.0)
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,19 @@ class Board:
 
     @cached_property
     def models(self) -> list[str]:
-        counted = (self.columns[name] for name in self.nominal_weights)
-        return sorted({model for column in counted for model in column.estimates})
+        return sorted(self._estimates)
 
     def estimates(self, model: str) -> dict[str, Estimate]:
         """Its normalised scores, on the components that have weight."""
-        found = ((name, self.columns[name].estimates.get(model)) for name in self.nominal_weights)
-        return {name: estimate for name, estimate in found if estimate}
+        return self._estimates.get(model, {})
+
+    @cached_property
+    def _estimates(self) -> dict[str, dict[str, Estimate]]:
+        by_model: dict[str, dict[str, Estimate]] = defaultdict(dict)
+        for name in self.nominal_weights:
+            for model, estimate in self.columns[name].estimates.items():
+                by_model[model][name] = estimate
+        return dict(by_model)
 
     def weights(self, model: str) -> dict[str, float]:
         """Empty for a model that the rule on missing scores leaves unranked."""
@@ -79,7 +87,7 @@ class Board:
         by_benchmark: dict[str, Estimate] = {}
         for name, weight in self.weights(model).items():
             benchmark = self.columns[name].leaf.benchmark
-            so_far = by_benchmark.get(benchmark, Estimate(0.0, 0.0, guarded_variance=0.0))
+            so_far = by_benchmark.get(benchmark, NOTHING)
             by_benchmark[benchmark] = _plus(so_far, estimates[name], weight)
         return weighted_sum(list(by_benchmark.values()), [1.0] * len(by_benchmark), None)
 
@@ -91,7 +99,8 @@ def _plus(total: Estimate, part: Estimate, weight: float) -> Estimate:
     if part.se is None or part.guarded_variance is None:
         return Estimate(value)
     spread = total.guarded_variance**0.5 + weight * part.guarded_variance**0.5
-    return replace(part, value=value, se=total.se + weight * part.se, guarded_variance=spread**2)
+    se = total.se + weight * part.se
+    return Estimate(value, se, None, None, spread**2, part.caveats, part.clusters)
 
 
 def index_files(evidence: Evidence) -> list[IndexFile]:
@@ -164,7 +173,7 @@ def build_board(evidence: Evidence, source: IndexFile) -> Board:
 
 
 def _frozen_pools(tables: Tables, definition: IndexDefinition) -> dict[str, Pool]:
-    found = tables.db.execute(
+    found = tables.execute(
         "select pool_key, models, raw_values from index_pools where index_name = $name",
         {"name": definition.name},
     )

@@ -62,13 +62,15 @@ def index_gap_variances(evidence: Evidence, board: Board, models: Sequence[str])
     whole = np.flatnonzero(is_whole & np.isfinite(own))
     names = [models[position] for position in whole.tolist()]
     uses = [board.columns[name].leaf.benchmark for name in board.nominal_weights]
+    saved = np.zeros((len(names), len(names)))
     for name, weight in board.nominal_weights.items():
         column = board.columns[name]
         if len(names) > 1 and uses.count(column.leaf.benchmark) == 1:
             alone = _or_nan([column.estimates[model].guarded_variance for model in names])
             saving = np.add.outer(alone, alone) - leaf_gap_variances(evidence, column, names)
-            variances[np.ix_(whole, whole)] -= weight**2 * saving
+            saved += weight**2 * saving
             evidence.forget_items()
+    variances[np.ix_(whole, whole)] -= saved
     np.fill_diagonal(variances, 0.0)
     return np.maximum(variances, 0.0, out=variances)
 

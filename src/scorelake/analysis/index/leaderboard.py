@@ -38,7 +38,7 @@ class IndexScore:
     residual: float | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Contribution:
     index_name: str
     index_version: str

@@ -106,7 +106,7 @@ def _key(source: IndexFile) -> dict[str, str]:
 
 def _stored_state(evidence: Evidence, source: IndexFile) -> str | None:
     """Raises the problem that kept the index from being built. Returns any undeclared edit."""
-    ((problem, edit),) = evidence.tables.db.execute(
+    ((problem, edit),) = evidence.tables.execute(
         f"select problem, undeclared_edit from indices where {OF_INDEX}", _key(source)
     ).fetchall()
     if problem:

@@ -2,11 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from scorelake.analysis.queries import query
+import polars as pl
+
 from scorelake.analysis.rows import GroupMember, Score
 from scorelake.analysis.scaling import normalised, normaliser_for
 from scorelake.analysis.scoring.catalog import Run, current_runs
@@ -17,24 +18,21 @@ from scorelake.analysis.scoring.run_findings import findings_for
 from scorelake.analysis.scoring.withdrawals import Withdrawals
 from scorelake.analysis.wording import count, listing
 from scorelake.lake.draft import Draft
+from scorelake.lake.frames import columns_of, schema_of
 from scorelake.lake.settings import Scaling, Settings
 from scorelake.lake.tables import Tables
-from scorelake.schemas import Ending, Metadata
+from scorelake.schemas import METADATA_FIELDS, Ending
 from scorelake.stats.estimates import UNIT, Estimate
 
 Measured = dict[str, list[Measurement]]
 
-
-@dataclass(frozen=True)
-class Origin:
-    run_id: str
-    source_sha256: str
-    reader_version: int
-    read_in: int
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunRow(Metadata):
+@dataclass(kw_only=True)
+class RunRow:
+    """The columns of `runs` other than its metadata."""
+
     run_id: str
     model: str | None
     benchmark: str | None
@@ -65,7 +63,7 @@ class RunRow(Metadata):
 def derive_scores(draft: Draft) -> None:
     tables = draft.tables
     runs = sorted(current_runs(tables), key=lambda run: run.age)
-    draft.choose_readings([(run.run_id, run.reading_id) for run in runs])
+    tables.choose_readings(columns_of({"run_id": pl.String(), "reading_id": pl.String()}, runs))
     measured = measure_runs(tables, runs)
     groups = Groups({run.run_id: run for run in runs}, dict(measured))
     members = _derive_groups(runs, measured, groups)
@@ -84,8 +82,8 @@ def derive_scores(draft: Draft) -> None:
     withdrawn = withdrawals.reasons
     reasons |= {run_id: f"it is withdrawn ({reason})" for run_id, reason in withdrawn.items()}
 
-    rows = _run_rows(tables, runs, history, reasons, withdrawn, groups.outermost_groups())
-    draft.put("runs", rows)
+    rows = _run_rows(runs, history, reasons, withdrawn, groups.outermost_groups())
+    draft.put_frame("runs", _with_metadata(rows, runs))
     draft.put("scores", _score_rows(usable, measured, history, tables.settings))
     draft.put("benchmark_revisions", history.revisions)
     draft.put("group_members", [member for member in members if member.run_id not in withdrawn])
@@ -109,7 +107,7 @@ def _derive_groups(runs: list[Run], measured: Measured, groups: Groups) -> list[
 
 
 def _gaps_in_required_fields(tables: Tables) -> dict[str, list[str]]:
-    found = tables.db.execute(
+    found = tables.execute(
         """
         select run_id, list(field order by field) from completeness
         where list_contains($required::varchar[], field) and status not in ('present', 'supplied')
@@ -132,21 +130,18 @@ def _set_aside_reason(run: Run, measurements: list[Measurement], gaps: list[str]
 
 
 def _run_rows(
-    tables: Tables,
     runs: list[Run],
     history: History,
     reasons: Mapping[str, str | None],
     withdrawn: Mapping[str, str],
     parents: Mapping[str, str],
 ) -> Iterator[RunRow]:
-    origins = {each.run_id: each for each in tables.fetch(Origin, f"({query('current_runs')})")}
     for recency, run in enumerate(runs, start=1):
         placement = history.placements.get(run.run_id)
         metadata = run.metadata
         particulars = {"seed": metadata.seed, "harness_version": metadata.harness_version}
         known = {name: value for name, value in particulars.items() if value}
         yield RunRow(
-            **vars(metadata),
             run_id=run.run_id,
             model=run.model,
             benchmark=run.benchmark,
@@ -158,9 +153,9 @@ def _run_rows(
             source_path=run.source_path,
             reading_id=run.reading_id,
             reader=run.reader,
-            reader_version=origins[run.run_id].reader_version,
-            source_sha256=origins[run.run_id].source_sha256,
-            snapshot_number=origins[run.run_id].read_in,
+            reader_version=run.reader_version,
+            source_sha256=run.source_sha256,
+            snapshot_number=run.read_in,
             logged_model=run.logged.model,
             logged_benchmark=run.logged.benchmark,
             started_at=run.started_at,
@@ -170,9 +165,17 @@ def _run_rows(
             n_items_logged=run.n_items,
             is_group=bool(run.logged.members),
             parent_group=parents.get(run.run_id),
-            setup=json.dumps(run.setup, ensure_ascii=False),
-            particulars=json.dumps(known | dict(run.logged.details), ensure_ascii=False),
+            setup=_as_json(run.setup),
+            particulars=_as_json(known | dict(run.logged.details)),
         )
+
+
+def _with_metadata(rows: Iterable[RunRow], runs: list[Run]) -> pl.DataFrame:
+    schema = schema_of("runs")
+    own = {name: kind for name, kind in schema.items() if name not in METADATA_FIELDS}
+    shared = {name: schema[name] for name in METADATA_FIELDS}
+    frame = columns_of(own, rows).hstack(columns_of(shared, (run.metadata for run in runs)))
+    return frame.select(schema.names())
 
 
 def _status(run: Run, placement: Placement | None) -> str:

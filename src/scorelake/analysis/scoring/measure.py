@@ -2,32 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
-import numpy as np
-import polars as pl
+import msgspec
 
-from scorelake.analysis.items import item_means
-from scorelake.analysis.queries import query
+from scorelake.analysis.items import Items
 from scorelake.analysis.rows import AGGREGATE, ITEMS, POINT_ONLY
 from scorelake.analysis.scoring.catalog import Run
 from scorelake.analysis.scoring.metrics import in_order_of_preference
+from scorelake.analysis.series.loading import Series, load_series
+from scorelake.lake.cache import Shelf
 from scorelake.lake.settings import Settings
 from scorelake.lake.tables import Tables
-from scorelake.schemas import Ending, LoggedMetric
-from scorelake.stats.arrays import Floats, Integers
+from scorelake.schemas import Ending, LoggedMetric, fingerprint
 from scorelake.stats.estimates import Estimate, Scale, from_aggregate, from_items, item_moments
-
-
-@dataclass(frozen=True)
-class ItemTotals:
-    total: Floats
-    n_scored: Integers
-    n_attempts: Integers
-    clusters: Integers | None
-
-    @property
-    def n_failed(self) -> int:
-        return int(self.n_attempts.sum() - self.n_scored.sum())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,19 +47,34 @@ class Measurement:
         return 0 < self.n_attempts < (self.n_attempts_planned or 0)
 
 
+MEASUREMENTS = Shelf("measurements", list[Measurement])
+
+
 def measure_runs(tables: Tables, runs: Sequence[Run]) -> dict[str, list[Measurement]]:
     """By run id, with the preferred metric first."""
-    totals = dict(_item_totals(tables))
-    return {run.run_id: _measure_run(run, totals, tables.settings) for run in runs}
+    settings, by_id = tables.settings, {run.run_id: run for run in runs}
+
+    @cache
+    def terms(benchmark: str) -> str:
+        declared = msgspec.to_builtins(settings.benchmark(benchmark))
+        return fingerprint(declared, settings.failure_policy(benchmark))
+
+    def stamp(run: Run) -> str:
+        return f"{run.reading_id} {terms(run.benchmark or '')} {_declared_scorer(run)!r}"
+
+    def measure(run_ids: list[str]) -> Iterator[tuple[str, list[Measurement]]]:
+        for run_id, series in load_series(tables, run_ids):
+            yield run_id, _measure_run(by_id[run_id], series, settings)
+
+    return dict(tables.cache.each(MEASUREMENTS, {run.run_id: stamp(run) for run in runs}, measure))
 
 
-def _measure_run(
-    run: Run, totals: Mapping[tuple[str, str], ItemTotals], settings: Settings
-) -> list[Measurement]:
+def _measure_run(run: Run, series: Mapping[str, Series], settings: Settings) -> list[Measurement]:
     """Auxiliary metrics come last, and only beside a score that rests on all of the run's items."""
 
     def measure(metric: LoggedMetric, is_first: bool = False) -> Measurement:
-        return _measure(run, metric, totals.get((run.run_id, metric.metric)), settings, is_first)
+        items = Items.of(series[metric.metric]) if metric.metric in series else None
+        return _measure(run, metric, items, settings, is_first)
 
     own = [metric for metric in run.logged.metrics if not metric.is_auxiliary]
     preferred = in_order_of_preference(own, settings.benchmark(run.benchmark or "").metric)
@@ -82,41 +85,24 @@ def _measure_run(
     return measured + [each for each in auxiliary if each.estimate]
 
 
-def _item_totals(tables: Tables) -> Iterator[tuple[tuple[str, str], ItemTotals]]:
-    # A fixed order of items makes the sums, and so the stored tables, the same in every build.
-    frame = tables.db.sql(query("item_totals")).pl().sort("run_id", "metric", "item")
-    total, n_scored, n_attempts = (
-        frame[name].to_numpy() for name in ("total", "n_scored", "n_attempts")
-    )
-    clusters = frame["cluster"].to_numpy().view(np.int64)
-    series = frame.group_by("run_id", "metric", maintain_order=True).agg(
-        pl.len(), pl.col("is_clustered").any()
-    )
-    start = 0
-    for run_id, metric, n_items, is_clustered in series.iter_rows():
-        rows = slice(start, start + n_items)
-        start += n_items
-        codes = clusters[rows] if is_clustered else None
-        yield (run_id, metric), ItemTotals(total[rows], n_scored[rows], n_attempts[rows], codes)
-
-
 def _measure(
-    run: Run, metric: LoggedMetric, items: ItemTotals | None, settings: Settings, is_first: bool
+    run: Run, metric: LoggedMetric, items: Items | None, settings: Settings, is_first: bool
 ) -> Measurement:
     measurement = _unmeasured(run, metric, settings, is_first)
     if items is not None:
         planned = None if metric.is_auxiliary else run.logged.n_planned
+        n_attempts = int(items.n_attempts.sum())
         measurement = replace(
             measurement,
-            n_failed=items.n_failed,
-            n_attempts=int(items.n_attempts.sum()),
+            n_failed=n_attempts - int(items.n_scored.sum()),
+            n_attempts=n_attempts,
             n_attempts_planned=planned and planned * run.logged.attempts_per_item,
         )
         policy = settings.failure_policy(run.benchmark or "")
         # With no known minimum there is nothing to give a failure.
         can_score_failures = policy == "exclude" or measurement.failure_value is not None
         is_whole = not measurement.is_short and _ran_to_its_end(run, metric)
-        if is_whole and items.n_scored.any() and (can_score_failures or not items.n_failed):
+        if is_whole and items.n_scored.any() and (can_score_failures or not measurement.n_failed):
             return _from_items(measurement, items)
     if metric.reported_value is None:
         return measurement
@@ -152,10 +138,9 @@ def _unmeasured(run: Run, metric: LoggedMetric, settings: Settings, is_first: bo
     failure_value = None
     if scale and settings.failure_policy(run.benchmark or "") == "minimum":
         failure_value = scale.low if higher_is_better else scale.high
-    is_method_declared = run.is_from_table or "scoring_method" in run.supplied
     return Measurement(
         logged=metric,
-        scorer=metric.scorer or (run.metadata.scoring_method if is_method_declared else None),
+        scorer=metric.scorer or _declared_scorer(run),
         scale=scale,
         higher_is_better=higher_is_better,
         failure_value=failure_value,
@@ -163,14 +148,17 @@ def _unmeasured(run: Run, metric: LoggedMetric, settings: Settings, is_first: bo
     )
 
 
-def _from_items(measurement: Measurement, items: ItemTotals) -> Measurement:
+def _declared_scorer(run: Run) -> str | None:
+    is_declared = run.is_from_table or "scoring_method" in run.supplied
+    return run.metadata.scoring_method if is_declared else None
+
+
+def _from_items(measurement: Measurement, items: Items) -> Measurement:
     failure_value, scale = measurement.failure_value, measurement.scale
-    kept = items.n_scored >= (0 if failure_value is not None else 1)
-    values = item_means(
-        items.total[kept], items.n_scored[kept], items.n_attempts[kept], failure_value
-    )
+    items = items.scored(failure_value)
+    values = items.values(failure_value)
     if scale and not (scale.contains(values.min()) and scale.contains(values.max())):
         scale = None
-    moments = item_moments(values, None if items.clusters is None else items.clusters[kept])
+    moments = item_moments(values, items.cluster_codes())
     estimate = from_items(moments, scale)
     return replace(measurement, estimate=estimate, is_from_items=True, n_items=len(values))

@@ -64,7 +64,7 @@ def pool_scores(
     # A model's own scaffolding answers another question, so it counts only if nothing else does.
     for score in sorted(pooled, key=lambda s: (s.track != "adaptive", s.preference), reverse=True):
         slot = (score.model, score.revision_id, None if score.is_headline else score.metric)
-        marked.append(replace(score, is_chosen=slot not in chosen))
+        marked.append(replace(score, is_chosen=False) if slot in chosen else score)
         chosen.add(slot)
     return marked
 

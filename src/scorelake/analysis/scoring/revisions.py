@@ -7,6 +7,7 @@ the runs that know most are placed first, so that the others have something to j
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from scorelake.analysis.items import Items
 from scorelake.analysis.matching import match_items
@@ -23,7 +24,7 @@ class Candidate:
     """The metrics that could be its headline, the preferred one first."""
     member_revisions: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def facets(self) -> dict[str, object]:
         metadata = self.run.metadata
         facets = {
@@ -166,6 +167,8 @@ def _closest(
             headline is candidate.headlines[0],
         )
 
+    if len(fits) == 1:
+        return fits
     best = max(map(agreement, fits))
     return [fit for fit in fits if agreement(fit) == best]
 

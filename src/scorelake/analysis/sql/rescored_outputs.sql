@@ -1,18 +1,14 @@
--- Outputs that were given to the same item word for word in different runs, and got different
--- headline scores. One row per pair of revisions, which may be one revision twice.
+-- `contested` has a row for each time that an item got a certain output, with the run's number.
+-- The result has one row per pair of revisions, which may be one revision twice.
 with graded as (
     select
-        benchmark,
-        coalesce(item_hash, item_id) as item,
-        output_hash,
-        revision_id,
-        min(attempts.value) as lowest,
-        max(attempts.value) as highest,
-        min(run_id) <> max(run_id) as is_in_several_runs
-    from attempts
-    inner join scores using (run_id, metric)
-    where is_headline and output_hash is not null and attempts.value is not null
-    group by benchmark, item, output_hash, revision_id
+        output,
+        ($revision_ids::varchar[])[run + 1] as revision_id,
+        min(value) as lowest,
+        max(value) as highest,
+        min(run) <> max(run) as is_in_several_runs
+    from contested
+    group by all
 ),
 
 within_revisions as (
@@ -24,7 +20,7 @@ within_revisions as (
 between_revisions as (
     select one.revision_id as one_revision, other.revision_id as other_revision
     from graded as one
-    inner join graded as other using (benchmark, item, output_hash)
+    inner join graded as other using (output)
     where one.revision_id <> other.revision_id
         and (one.lowest - other.highest > 1e-6 or other.lowest - one.highest > 1e-6)
 )

@@ -34,7 +34,7 @@ def command(lake: Lake, output: Path | None) -> None:
       scorelake metrics --output metrics.json
     """
     values: dict[str, dict[str, float | None]] = defaultdict(dict)
-    for index, model, value in lake.tables.db.execute(INDEX_VALUES).fetchall():
+    for index, model, value in lake.tables.execute(INDEX_VALUES).fetchall():
         values[index][model] = None if value is None else round(value, DECIMALS)
     text = json.dumps(values, indent=2)
     if output:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scorelake.analysis.diagnosis.standing import is_adaptive, most_preferred_first
+from scorelake.analysis.diagnosis.standing import is_adaptive
 from scorelake.analysis.index.causes.case import Case, Probe
-from scorelake.analysis.items import Hashes
-from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.analysis.scaling import normaliser_for
+from scorelake.analysis.series.item_sets import Hashes
 from scorelake.analysis.wording import amount, count, listing, number
 from scorelake.schemas import MEMORY_PREFIX
 from scorelake.stats.arrays import TIE_TOLERANCE, Flags
@@ -136,7 +136,7 @@ def _long_tasks(case: Case, trailer: ModelScore, leader: ModelScore) -> LongTask
 
 def _by_length(case: Case, score: ModelScore, ids: Hashes) -> tuple[Flags, Flags]:
     """Which tasks had a switch, and which had none. Where nothing was recorded, neither."""
-    found = case.evidence.tables.db.execute(SWITCHES, {"run_ids": score.run_ids}).fetchnumpy()
+    found = case.evidence.tables.execute(SWITCHES, {"run_ids": score.run_ids}).fetchnumpy()
     recorded, is_long = np.asarray(found["id"]), np.asarray(found["is_long"], dtype=bool)
     return np.isin(ids, recorded[is_long]), np.isin(ids, recorded[~is_long])
 

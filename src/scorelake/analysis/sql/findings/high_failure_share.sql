@@ -10,7 +10,7 @@ with counted as (
         sum(count(*)) over (partition by run_id) as n_attempts
     from attempts
     inner join scores using (run_id, metric)
-    where is_headline
+    where is_headline and run_id in (select run_id from attempts where outcome != 'scored')
     group by run_id, source_path, model, benchmark, outcome
 )
 

@@ -1,0 +1,67 @@
+"""Outputs that were given word for word in different runs, and got different headline scores."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scorelake.analysis.queries import query
+from scorelake.analysis.series.item_sets import mixed
+from scorelake.analysis.series.loading import load_series
+from scorelake.lake.cache import Shelf
+from scorelake.lake.tables import Tables
+from scorelake.schemas import fingerprint
+
+RESCORED = Shelf("rescored outputs", list[tuple[str, str, int]])
+
+
+class Headline(NamedTuple):
+    run_id: str
+    reading_id: str
+    metric: str
+    revision_id: str
+
+
+def count_rescored_outputs(tables: Tables) -> dict[tuple[str, str], int]:
+    """By pair of revisions, which may be one revision twice."""
+    by_benchmark: dict[str, list[Headline]] = defaultdict(list)
+    for benchmark, run_id, metric, revision_id in tables.execute(
+        "select benchmark, run_id, metric, revision_id from scores where is_headline order by all"
+    ).fetchall():
+        headline = Headline(run_id, tables.readings[run_id], metric, revision_id)
+        by_benchmark[benchmark].append(headline)
+
+    def count(benchmarks: list[str]) -> Iterator[tuple[str, list[tuple[str, str, int]]]]:
+        return ((name, _rescored(tables, by_benchmark[name])) for name in benchmarks)
+
+    stamps = {name: fingerprint(runs) for name, runs in by_benchmark.items() if len(runs) > 1}
+    found = sorted(row for _, rows in tables.cache.each(RESCORED, stamps, count) for row in rows)
+    return {(one, other): n_outputs for one, other, n_outputs in found}
+
+
+def _rescored(tables: Tables, headlines: list[Headline]) -> list[tuple[str, str, int]]:
+    numbers = {each.run_id: number for number, each in enumerate(headlines)}
+    runs, outputs, values = [], [], []
+    for run_id, by_metric in load_series(tables, numbers):
+        series = by_metric.get(headlines[numbers[run_id]].metric)
+        if series and series.reply.any():
+            is_graded = (series.reply > 0) & ~np.isnan(series.value)
+            runs.append(numbers[run_id])
+            outputs.append(mixed(series.reply, series.key)[is_graded])
+            values.append(series.value[is_graded])
+    if len(runs) < 2:
+        return []
+    run = np.repeat(np.array(runs, np.int32), [len(each) for each in values])
+    output, value = np.concatenate(outputs), np.concatenate(values)
+    del outputs, values
+
+    # Nearly every output always gets the same score, and so need not be looked at further.
+    order = np.argsort(output)
+    differs = (np.diff(output[order]) == 0) & (np.diff(value[order]) != 0)
+    if not differs.any():
+        return []
+    rows = np.isin(output, output[order[1:][differs]])
+    with tables.lent("contested", run=run[rows], output=output[rows], value=value[rows]):
+        revisions = {"revision_ids": [each.revision_id for each in headlines]}
+        return tables.execute(query("rescored_outputs"), revisions).fetchall()

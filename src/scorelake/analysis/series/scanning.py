@@ -1,0 +1,66 @@
+"""One pass over the stored attempts, which hands over each run as soon as it is whole."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorelake.analysis.queries import query
+from scorelake.lake.tables import Tables
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Columns = dict[str, NDArray[Any]]
+
+ROWS_AT_A_TIME = 100_000
+NAMES = ("run_id", "metric")
+
+
+def scan_runs(tables: Tables, run_ids: Sequence[str]) -> Iterator[tuple[str, dict[str, Columns]]]:
+    """By metric, the columns of `hashed_attempts.sql`, sorted by item and attempt."""
+    readings = {"run_ids": run_ids, "reading_ids": [tables.readings[each] for each in run_ids]}
+    to_come = _sizes(tables, run_ids)
+    yield from ((run_id, {}) for run_id in run_ids if not to_come[run_id])
+    if not to_come.total():
+        return
+    pieces: dict[str, dict[str, list[Columns]]] = defaultdict(lambda: defaultdict(list))
+    hashed = query("hashed_attempts")
+    with tables.db_for(hashed).cursor() as cursor:  # the caller may ask other things meanwhile
+        for batch in cursor.sql(hashed, params=readings).to_arrow_reader(ROWS_AT_A_TIME):
+            for run_id, metric, piece in _by_series(batch):
+                pieces[run_id][metric].append(piece)
+                to_come[run_id] -= len(piece["id"])
+                if not to_come[run_id]:
+                    whole = sorted(pieces.pop(run_id).items())
+                    yield run_id, {metric: _in_order(each) for metric, each in whole}
+    assert not any(to_come.values()), "the lake holds as many attempts as it counted"
+
+
+def _sizes(tables: Tables, run_ids: Sequence[str]) -> Counter[str]:
+    wanted = {run_id: tables.readings[run_id] for run_id in run_ids}
+    stored = tables.execute("select run_id, reading_id, n_attempts from logged_runs").fetchall()
+    return Counter({run: n for run, reading, n in stored if wanted.get(run) == reading})
+
+
+def _by_series(batch: "pa.RecordBatch") -> Iterator[tuple[str, str, Columns]]:
+    numbers = (name for name in batch.schema.names if name not in NAMES)
+    # Arrow's own `to_numpy` would import pandas.
+    columns = {name: np.from_dlpack(batch[name]) for name in numbers}
+    series = columns.pop("series")
+    order = np.argsort(series, kind="stable")
+    starts = np.flatnonzero(series[order][1:] != series[order][:-1]) + 1
+    run_ids, metrics = (batch[name] for name in NAMES)
+    for rows in np.split(order, starts) if len(order) else ():
+        first = int(rows[0])
+        piece = {name: values[rows] for name, values in columns.items()}
+        yield run_ids[first].as_py(), metrics[first].as_py(), piece
+
+
+def _in_order(pieces: list[Columns]) -> Columns:
+    """A fixed order makes the sums, and so the stored tables, the same in every build."""
+    joined = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+    order = np.lexsort((joined["value"], joined["attempt"], joined["id"]))
+    return {name: values[order] for name, values in joined.items()}

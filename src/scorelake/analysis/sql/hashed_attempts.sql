@@ -1,0 +1,20 @@
+-- The attempts of chosen runs, with text hashed to numbers. An unknown hash is 0.
+with wanted as (
+    select unnest($run_ids::varchar[]) as run_id, unnest($reading_ids::varchar[]) as reading_id
+)
+
+select
+    run_id,
+    metric,
+    hash(run_id, metric) as series,
+    hash(item_id) as id,
+    if(item_hash is null, 0, hash(item_hash))::ubigint as content,
+    if(input_hash is null, 0, hash(input_hash))::ubigint as question,
+    if(target_hash is null, 0, hash(target_hash))::ubigint as answer_key,
+    if(cluster is null, 0, hash(cluster))::ubigint as cluster,
+    if(output_hash is null, 0, hash(output_hash))::ubigint as reply,
+    attempt,
+    coalesce(value, 'nan'::double) as value,
+    (outcome = 'scored')::utinyint as ended_normally
+from logged_attempts
+semi join wanted using (run_id, reading_id)
