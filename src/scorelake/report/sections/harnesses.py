@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from scorelake.analysis.diagnosis.sentences import TRACK_VERDICTS, about_tracks
-from scorelake.analysis.diagnosis.standing import direction, most_preferred_first
+from scorelake.analysis.diagnosis.standing import direction
 from scorelake.analysis.diagnosis.tracks import TrackGap, load_spending, per_attempt
 from scorelake.analysis.diagnosis.views import Diagnoses
 from scorelake.analysis.rows import ModelScore
