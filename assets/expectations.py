@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
 
 import polars as pl
 
@@ -9,13 +11,17 @@ from scorelake.errors import ContractError
 from scorelake.schemas import Rule, Suite
 
 
+def great_expectations() -> ModuleType:
+    """Takes seconds, which loading the definitions must not."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    return import_module("great_expectations")
+
+
 def failures(suite: Suite, frame: pl.DataFrame) -> Iterator[tuple[Rule, list[int]]]:
     """Each rule with the positions of the rows that fail it."""
     if frame.is_empty():
         return
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx  # takes seconds, which loading the definitions must not
-
+    gx = great_expectations()
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = {"globally": False}
     asset = context.data_sources.add_pandas("scorelake").add_dataframe_asset("runs")

@@ -13,6 +13,7 @@ from scorelake.analysis.scoring.derive import derive_scores
 from scorelake.lake.build import Build
 
 from .completeness import derive_completeness
+from .expectations import great_expectations
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,13 @@ class Stage:
     """Each table that it writes, with the tables that this one is derived from."""
 
 
+def _ingest(build: Build) -> None:
+    """Only a first build is sure to need Great Expectations, and so loads it while it waits."""
+    build.ingest(chore=great_expectations if build.parent is None else lambda: None)
+
+
 STAGES = (
-    Stage("ingest", "Looking for new logs", Build.ingest, {"source_files": ()}),
+    Stage("ingest", "Looking for new logs", _ingest, {"source_files": ()}),
     Stage(
         "validation",
         "Validating metadata",

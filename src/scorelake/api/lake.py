@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from scorelake.analysis.index.standings import Leaderboard, stored_leaderboard
 from scorelake.errors import QueryError, suggest
 from scorelake.lake.cells import distinct
 from scorelake.lake.history import AsOf, find_snapshot
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from scorelake.analysis.drift.audit import ChangedItem, DriftAudit
     from scorelake.analysis.evidence import Evidence
     from scorelake.analysis.index.explain import Explanation
-    from scorelake.analysis.index.views import Leaderboard
 
 # Each question imports its own code, so that `scorelake sql` loads no statistics.
 
@@ -123,9 +123,11 @@ class Lake:
         self, index: str | None = None, weights: Mapping[str, float] | None = None
     ) -> "Leaderboard":
         """`index` is `NAME` or `NAME@VERSION`. `weights` replaces those of named components."""
+        if not weights:
+            return stored_leaderboard(self.tables, index)
         from scorelake.analysis.index.views import leaderboard
 
-        return leaderboard(self.evidence, index, weights or {})
+        return leaderboard(self.evidence, index, weights)
 
     def index(
         self, index: str | None = None, weights: Mapping[str, float] | None = None

@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -54,10 +54,13 @@ class Build:
 
         return Draft(self.project.store, self.parent, self.wanted)
 
-    def ingest(self) -> None:
+    def ingest(self, chore: Callable[[], object] = lambda: None) -> None:
+        """If other processes read the logs, this one does the `chore` meanwhile."""
         from scorelake.lake.ingest.intake import ingest
 
-        self.intake = ingest(self.draft, self.sources, self.files, self.progress, self.scheduler)
+        self.intake = ingest(
+            self.draft, self.sources, self.files, self.progress, self.scheduler, chore
+        )
 
     def publish(self) -> None:
         stale = set(table_names()) - ONLY_WHEN_READ - self.draft.written

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from scorelake.analysis.compare.results import Comparison
 from scorelake.analysis.diagnosis.standing import current_scores
 from scorelake.analysis.drift.sentences import about_drift
-from scorelake.analysis.index.leaderboard import IndexScore
 from scorelake.analysis.index.sentences import about_inversion
+from scorelake.analysis.index.standings import IndexScore
 from scorelake.analysis.wording import amount, count, listing, span
 from scorelake.report.contents import Sections
 from scorelake.report.material import Material

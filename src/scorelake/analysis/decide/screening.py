@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from scorelake.analysis.decide.checks import Check, Layer, Limit
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.board import Board, build_board, find_index
+from scorelake.analysis.index.board import Board, build_board
+from scorelake.analysis.index.definitions import find_index
+from scorelake.analysis.index.standings import Leaderboard
 from scorelake.analysis.index.tree import Tree
-from scorelake.analysis.index.views import Leaderboard
 from scorelake.analysis.wording import listing, number
 from scorelake.errors import SettingsError, suggest
 from scorelake.lake.decision_files import Diagnosis, Screen
@@ -56,7 +57,7 @@ def category_board(evidence: Evidence, category: str, index: str | None, where: 
     """The screening index's component of that name, or else the benchmarks of that category."""
     names = []
     if index:
-        board = build_board(evidence, find_index(evidence, index))
+        board = build_board(evidence, find_index(evidence.tables, index))
         nodes = {node.name: node for top in board.tree.root.children for node in top.walk()}
         if category in nodes:
             return Board(board.source, Tree(nodes[category], board.tree.leaves), board.columns)

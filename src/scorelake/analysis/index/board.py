@@ -8,14 +8,11 @@ from functools import cached_property
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.columns import Column, Pool, build_column
 from scorelake.analysis.index.tree import Leaf, Node, Tree, resolve_tree
-from scorelake.analysis.versions import version_key, version_order
-from scorelake.errors import QueryError, suggest
-from scorelake.lake.index_files import Component, IndexDefinition, IndexFile
+from scorelake.lake.index_files import IndexDefinition, IndexFile
 from scorelake.lake.tables import Tables
 from scorelake.schemas import fingerprint
 from scorelake.stats.estimates import Estimate, weighted_sum
 
-DEFAULT_INDEX = "default"
 NOTHING = Estimate(0.0, 0.0, guarded_variance=0.0)
 
 
@@ -101,55 +98,6 @@ def _plus(total: Estimate, part: Estimate, weight: float) -> Estimate:
     spread = total.guarded_variance**0.5 + weight * part.guarded_variance**0.5
     se = total.se + weight * part.se
     return Estimate(value, se, None, None, spread**2, part.caveats, part.clusters)
-
-
-def index_files(evidence: Evidence) -> list[IndexFile]:
-    """In the order of name and version. With none defined, an equal-weight default."""
-    defined = sorted(
-        evidence.tables.indices,
-        key=lambda each: (each.definition.name, version_order(each.definition.version), each.path),
-    )
-    if defined:
-        return defined
-    benchmarks = evidence.tables.column(
-        """
-        select benchmark from benchmark_revisions as revisions
-        where is_newest and parent_group is null and (
-            select bool_and(normalised is not null) from scores
-            where is_headline and scores.revision_id = revisions.revision_id
-        )
-        order by benchmark
-        """
-    )
-    if not benchmarks:
-        return []
-    components = tuple(Component(benchmark=benchmark) for benchmark in benchmarks)
-    return [IndexFile("", IndexDefinition(DEFAULT_INDEX, "1", components))]
-
-
-def find_index(evidence: Evidence, typed: str | None, beside: IndexFile | None = None) -> IndexFile:
-    """`NAME`, `NAME@VERSION`, or beside another index just `VERSION`. A name means its newest."""
-    files = index_files(evidence)
-    names = {each.definition.name for each in files}
-    if typed is None and len(names) == 1:
-        return files[-1]
-    if typed is None:
-        raise QueryError("Name an index.", fix=suggest("", names, "indices"))
-    name, _, version = typed.partition("@")
-    if beside and not version and name not in names:
-        name, version = beside.definition.name, name
-    found = [
-        each
-        for each in files
-        if each.definition.name == name
-        and (not version or version_key(each.definition.version) == version_key(version))
-    ]
-    if not found:
-        fix = suggest(f"{name}@{version}", (each.definition.label for each in files), "indices")
-        raise QueryError(
-            f"The lake has no index {typed!r}.", fix=f"{fix} A new file needs a build."
-        )
-    return found[-1]
 
 
 def pool_key(definition: IndexDefinition, leaf: Leaf) -> str:

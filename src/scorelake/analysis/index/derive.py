@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.board import build_board, index_files
+from scorelake.analysis.index.board import build_board
+from scorelake.analysis.index.definitions import index_files
 from scorelake.analysis.index.frozen import Frozen
 from scorelake.analysis.index.inversions import Inversion, flips_between, majority_inversions
 from scorelake.analysis.index.leaderboard import (
-    IndexScore,
     Ranking,
     contributions,
     index_scores,
@@ -17,6 +17,7 @@ from scorelake.analysis.index.leaderboard import (
     rank_board,
 )
 from scorelake.analysis.index.revisions import index_revisions
+from scorelake.analysis.index.standings import IndexScore
 from scorelake.analysis.wording import number
 from scorelake.errors import SettingsError
 from scorelake.lake.draft import Draft
@@ -43,7 +44,7 @@ def derive_indices(draft: Draft) -> None:
     evidence = Evidence(draft.tables)
     frozen = Frozen(draft.tables, draft.number)
     indices, rankings, scores = [], [], []
-    for source in index_files(evidence):
+    for source in index_files(evidence.tables):
         row = _index_row(source)
         try:
             board = build_board(evidence, source)

@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.board import Board, build_board, find_index, index_files
+from scorelake.analysis.index.board import Board, build_board
 from scorelake.analysis.index.causes.case import Case
 from scorelake.analysis.index.causes.verdicts import Cause, diagnose
+from scorelake.analysis.index.definitions import find_index, index_files
 from scorelake.analysis.index.gaps import Gap, pair_gap
 from scorelake.analysis.names import known_model
 from scorelake.analysis.wording import amount, count, listing
@@ -126,7 +127,7 @@ def explain(
 
 
 def additive_board(evidence: Evidence, index: str | None, beside: Board | None = None) -> Board:
-    source = find_index(evidence, index, beside.source if beside else None)
+    source = find_index(evidence.tables, index, beside.source if beside else None)
     if source.definition.method == "latent":
         what = f"{source.definition.label} is a latent index, which is no sum of components."
         raise QueryError(what, fix="See a model's residuals with `scorelake index --model`.")
@@ -146,7 +147,7 @@ def _other_board(
     """The one asked for; else the version before, if the trailing model led there."""
     if against:
         return additive_board(evidence, against, board)
-    files = index_files(evidence)
+    files = index_files(evidence.tables)
     before = files[: files.index(board.source)][-1:]
     if not before or before[0].definition.name != board.definition.name:
         return None

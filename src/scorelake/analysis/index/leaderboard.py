@@ -9,33 +9,12 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.board import Board
 from scorelake.analysis.index.gaps import index_gap_variances
 from scorelake.analysis.index.latent_scale import LatentScale, expected_scores, latent_values
+from scorelake.analysis.index.standings import IndexScore
 from scorelake.analysis.index.tree import pinned_revision
 from scorelake.stats.arrays import Floats
 from scorelake.stats.distributions import Z
 from scorelake.stats.estimates import Estimate
 from scorelake.stats.ranks import rank_intervals, ranks
-
-
-@dataclass(frozen=True, kw_only=True)
-class IndexScore:
-    index_name: str
-    index_version: str
-    model: str
-    value: float | None
-    se: float | None
-    ci_low: float | None
-    ci_high: float | None
-    rank: int | None
-    rank_low: int | None
-    rank_high: int | None
-    coverage: float
-    value_min: float | None
-    value_max: float | None
-    is_renormalised: bool
-    n_partial_runs: int
-    missing_components: list[str]
-    published_value: float | None
-    residual: float | None
 
 
 @dataclass(kw_only=True)

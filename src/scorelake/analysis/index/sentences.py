@@ -5,7 +5,6 @@ from statistics import fmean
 
 from scorelake.analysis.index.explain import Explanation
 from scorelake.analysis.index.inversions import Inversion
-from scorelake.analysis.index.leaderboard import IndexScore
 from scorelake.analysis.index.revisions import IndexRevision
 from scorelake.analysis.wording import amount, count, listing, number
 from scorelake.stats.revisions import FACTORS
@@ -17,29 +16,6 @@ FACTOR_NAMES = {
     "version": "new benchmark versions",
 }
 EVIDENCE = {True: "Established", False: "Within noise", None: "Uncertainty unknown"}
-
-
-def about_leader(label: str, ranked: Sequence[IndexScore], is_fraction: bool) -> str:
-    if not ranked:
-        return (
-            f"No model has every component of {label}. Run the missing ones, or write an index "
-            "file with fewer components or `missing: skip`."
-        )
-    first = ranked[0]
-    opening = f"{first.model} leads {label} with {number(first.value or 0.0, is_fraction)}"
-    rivals = [score.model for score in ranked[1:] if score.rank_low == 1]
-    if len(ranked) == 1:
-        return f"{opening}, as the only ranked model."
-    if first.rank_high is None:
-        return f"{opening}. Some sub-scores have no standard error, so there are no intervals."
-    if rivals:
-        return f"{opening}, but {listing(rivals, 4)} could be first too."
-    partial = [score.model for score in ranked[:2] if score.n_partial_runs]
-    if partial:
-        return f"{opening}, but that rests on a partial run of {listing(partial)}."
-    if first.missing_components != ranked[1].missing_components and is_fraction:
-        return f"{opening}, but on other components than {ranked[1].model}, which comes next."
-    return f"{opening}, beyond noise." if first.rank_high == 1 else f"{opening}."
 
 
 def about_revision(split: Sequence[IndexRevision]) -> str:

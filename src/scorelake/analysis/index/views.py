@@ -4,31 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.board import build_board, find_index
+from scorelake.analysis.index.board import build_board
+from scorelake.analysis.index.definitions import find_index
 from scorelake.analysis.index.frozen import Frozen
 from scorelake.analysis.index.inversions import Inversion
 from scorelake.analysis.index.leaderboard import (
     Contribution,
-    IndexScore,
     Ranking,
     contributions,
     index_scores,
     rank_board,
 )
 from scorelake.analysis.index.revisions import IndexRevision, index_revisions
+from scorelake.analysis.index.standings import (
+    OF_INDEX,
+    IndexScore,
+    Leaderboard,
+    best_first,
+    key_of,
+    stored_leaderboard,
+    stored_state,
+)
 from scorelake.analysis.names import known_model
-from scorelake.errors import QueryError, SettingsError
+from scorelake.errors import QueryError
 from scorelake.lake.index_files import IndexDefinition, IndexFile
-
-OF_INDEX = "index_name = $name and index_version = $version"
-
-
-@dataclass(frozen=True)
-class Leaderboard:
-    definition: IndexDefinition
-    scores: list[IndexScore]
-    """The best first, and the unranked last."""
-    undeclared_edit: str | None
 
 
 @dataclass(frozen=True)
@@ -39,20 +38,18 @@ class Arithmetic:
 
 
 def leaderboard(evidence: Evidence, index: str | None, weights: Mapping[str, float]) -> Leaderboard:
-    source = find_index(evidence, index)
-    edit = _stored_state(evidence, source)
-    if weights:
-        scores = index_scores(evidence, _reweighted(evidence, source, weights), {})
-    else:
-        scores = evidence.tables.fetch(IndexScore, f"index_scores where {OF_INDEX}", **_key(source))
-    scores.sort(key=lambda each: (each.rank or float("inf"), -each.coverage, each.model))
-    return Leaderboard(source.definition, scores, edit)
+    if not weights:
+        return stored_leaderboard(evidence.tables, index)
+    source = find_index(evidence.tables, index)
+    edit = stored_state(evidence.tables, source)
+    scores = index_scores(evidence, _reweighted(evidence, source, weights), {})
+    return Leaderboard(source.definition, best_first(scores), edit)
 
 
 def arithmetic(
     evidence: Evidence, index: str | None, model: str, weights: Mapping[str, float]
 ) -> Arithmetic:
-    source, name = find_index(evidence, index), known_model(evidence.tables, model)
+    source, name = find_index(evidence.tables, index), known_model(evidence.tables, model)
     scores = [each for each in leaderboard(evidence, index, weights).scores if each.model == name]
     if not scores:
         raise QueryError(f"{name} has none of the components of {source.definition.label}.")
@@ -61,7 +58,7 @@ def arithmetic(
         rows = [each for each in contributions(ranking) if each.model == name]
     else:
         stored = f"index_contributions where {OF_INDEX} and model = $model"
-        rows = evidence.tables.fetch(Contribution, stored, **_key(source), model=name)
+        rows = evidence.tables.fetch(Contribution, stored, **key_of(source), model=name)
     rows.sort(key=lambda each: (each.category, each.component))
     return Arithmetic(source.definition, scores[0], rows)
 
@@ -69,8 +66,8 @@ def arithmetic(
 def revisions_since(
     evidence: Evidence, index: str | None, against: str, model: str | None = None
 ) -> list[IndexRevision]:
-    new = find_index(evidence, index)
-    old = find_index(evidence, against, beside=new)
+    new = find_index(evidence.tables, index)
+    old = find_index(evidence.tables, against, beside=new)
     if old == new:
         raise QueryError(f"Both name {new.definition.label}.", fix="Name another version.")
     name = model and known_model(evidence.tables, model)
@@ -82,8 +79,8 @@ def stored_inversions(evidence: Evidence, index: str | None, model: str | None) 
     """A name without a version covers every version."""
     name = version = None
     if index:
-        source = find_index(evidence, index)
-        _stored_state(evidence, source)
+        source = find_index(evidence.tables, index)
+        stored_state(evidence.tables, source)
         name = source.definition.name
         version = source.definition.version if "@" in index else None
     chosen = """
@@ -98,20 +95,6 @@ def stored_inversions(evidence: Evidence, index: str | None, model: str | None) 
     """
     of_model = model and known_model(evidence.tables, model)
     return evidence.tables.fetch(Inversion, chosen, name=name, version=version, model=of_model)
-
-
-def _key(source: IndexFile) -> dict[str, str]:
-    return {"name": source.definition.name, "version": source.definition.version}
-
-
-def _stored_state(evidence: Evidence, source: IndexFile) -> str | None:
-    """Raises the problem that kept the index from being built. Returns any undeclared edit."""
-    ((problem, edit),) = evidence.tables.execute(
-        f"select problem, undeclared_edit from indices where {OF_INDEX}", _key(source)
-    ).fetchall()
-    if problem:
-        raise SettingsError(problem, source.path or source.definition.label)
-    return str(edit) if edit else None
 
 
 def _ranking(evidence: Evidence, source: IndexFile) -> Ranking:

@@ -1,8 +1,7 @@
 import click
 
-from scorelake.analysis.index.views import arithmetic, revisions_since
 from scorelake.api.lake import Lake
-from scorelake.cli.leaderboards import show_arithmetic, show_leaderboard, show_revisions
+from scorelake.cli.leaderboards import show_leaderboard
 from scorelake.cli.options import format_option, reads_the_lake, top_option
 from scorelake.cli.rows import print_records
 from scorelake.errors import QueryError
@@ -52,18 +51,39 @@ def command(
     if against:
         if weights:
             raise QueryError("--against compares two versions as they are.", fix="Drop --weight.")
-        rows = revisions_since(lake.evidence, name, against, model)
-        if output == "table":
-            show_revisions(rows, top)
-        else:
-            print_records(output, "index_revisions", rows)
+        _print_revisions(lake, name, against, model, top, output)
     elif model:
-        found = arithmetic(lake.evidence, name, model, weights)
-        if output == "table":
-            show_arithmetic(found)
-        else:
-            print_records(output, "index_contributions", found.contributions)
+        _print_arithmetic(lake, name, model, weights, output)
     elif output == "table":
         show_leaderboard(lake.leaderboard(name, weights), top, is_reweighted=bool(weights))
     else:
         print_records(output, "index_scores", lake.leaderboard(name, weights).scores)
+
+
+# These two import their own code, so that a plain leaderboard loads no statistics.
+
+
+def _print_revisions(
+    lake: Lake, name: str | None, against: str, model: str | None, top: int | None, output: str
+) -> None:
+    from scorelake.analysis.index.views import revisions_since
+    from scorelake.cli.index_details import show_revisions
+
+    rows = revisions_since(lake.evidence, name, against, model)
+    if output == "table":
+        show_revisions(rows, top)
+    else:
+        print_records(output, "index_revisions", rows)
+
+
+def _print_arithmetic(
+    lake: Lake, name: str | None, model: str, weights: dict[str, float], output: str
+) -> None:
+    from scorelake.analysis.index.views import arithmetic
+    from scorelake.cli.index_details import show_arithmetic
+
+    found = arithmetic(lake.evidence, name, model, weights)
+    if output == "table":
+        show_arithmetic(found)
+    else:
+        print_records(output, "index_contributions", found.contributions)

@@ -1,6 +1,7 @@
 """One pass over the sources: decides what must be read, reads it, and updates the ledger."""
 
 import json
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from scorelake.lake.ingest.read import read_batch
 from scorelake.lake.ingest.refusals import KnownRefusals
 from scorelake.lake.ingest.scan import Sources, Stamp, stamp_of
 from scorelake.lake.ingest.splitting import ReadJob, with_shares_read
-from scorelake.lake.ingest.workers import ProcessPool, Progress, Workers, map_batches
+from scorelake.lake.ingest.workers import Meanwhile, ProcessPool, Progress, Workers, map_batches
 from scorelake.lake.settings import Settings, Source
 from scorelake.readers.configs import redact
 from scorelake.readers.files import Listing, LogFile
@@ -54,18 +55,24 @@ def ingest(
     files: dict[Path, Stamp],
     progress: Progress = lambda _: None,
     scheduler: str | None = None,
+    chore: Callable[[], object] = lambda: None,
 ) -> Intake:
     """Reads on this machine's cores, or on the workers of the Dask `scheduler`."""
     files = {path: stamp for path, stamp in files.items() if path not in sources.unfetched}
     if scheduler is None:
         with closing(ProcessPool()) as pool:
-            return _ingest(draft, sources, files, pool, progress)
+            return _ingest(draft, sources, files, pool, progress, chore)
     with open_cluster(scheduler, draft.store, files) as cluster:
-        return _ingest(draft, sources, files, cluster, progress)
+        return _ingest(draft, sources, files, cluster, progress, chore)
 
 
 def _ingest(
-    draft: Draft, sources: Sources, files: dict[Path, Stamp], workers: Workers, progress: Progress
+    draft: Draft,
+    sources: Sources,
+    files: dict[Path, Stamp],
+    workers: Workers,
+    progress: Progress,
+    chore: Callable[[], object],
 ) -> Intake:
     settings = draft.tables.settings
     identities = identify_files(draft.store, files, settings.limits, workers, progress)
@@ -87,6 +94,7 @@ def _ingest(
     keys = {log.job.reading_id: log.refusal_key for log in logs.values()}
     refusals = {reading: refusal for reading, key in keys.items() if (refusal := known.get(key))}
     jobs = _unread([log for log in logs.values() if log.job.reading_id not in refusals], before)
+    workers = Meanwhile(workers, chore)
     sized = [(job, job.n_bytes) for job in with_shares_read(workers, jobs, progress)]
     for batch in map_batches(workers, partial(read_batch, draft.store), sized, "Reading", progress):
         refusals |= batch.refusals

@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 Job = TypeVar("Job")
@@ -49,8 +50,7 @@ class ProcessPool:
 
     def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
         if len(jobs) == 1 and not self._executor:
-            yield work(jobs[0])
-            return
+            return map(work, jobs)
         # Unlike the standard pool, loky neither forks a process that has threads nor runs the
         # caller's script again.
         import loky
@@ -62,11 +62,28 @@ class ProcessPool:
             self._executor = loky.ProcessPoolExecutor(
                 n_wanted, env=ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
             )
-        yield from self._executor.map(work, jobs)
+        results: Iterator[Result] = self._executor.map(work, jobs)
+        return results
 
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown()
+
+
+@dataclass(frozen=True)
+class Meanwhile:
+    """Workers, and a chore that the caller does while they are busy."""
+
+    workers: Workers
+    chore: Callable[[], object]
+
+    def count_for(self, n_bytes: int) -> int:
+        return self.workers.count_for(n_bytes)
+
+    def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+        results = self.workers.map(work, jobs)
+        self.chore()
+        return results
 
 
 def map_batches(

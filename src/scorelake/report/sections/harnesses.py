@@ -7,7 +7,7 @@ from scorelake.analysis.diagnosis.sentences import TRACK_VERDICTS, about_tracks
 from scorelake.analysis.diagnosis.standing import direction
 from scorelake.analysis.diagnosis.tracks import TrackGap, load_spending, per_attempt
 from scorelake.analysis.diagnosis.views import Diagnoses
-from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.report.charts.changes import track_dumbbells
 from scorelake.report.charts.drawing import Chart, in_units
 from scorelake.report.charts.standings import PricedScore, score_against_cost

@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scorelake.analysis.index.board import Board, build_board, find_index, index_files
-from scorelake.analysis.index.leaderboard import IndexScore
-from scorelake.analysis.index.sentences import about_leader
+from scorelake.analysis.index.board import Board, build_board
+from scorelake.analysis.index.definitions import find_index, index_files
+from scorelake.analysis.index.standings import IndexScore, about_leader
 from scorelake.analysis.index.tree import Node
 from scorelake.analysis.index.views import leaderboard
 from scorelake.analysis.wording import plain
@@ -92,13 +92,13 @@ def _newest(material: Material) -> list[str]:
     sound = material.tables.column(
         "select index_name || '@' || index_version from indices where problem is null"
     )
-    definitions = (each.definition for each in index_files(material.evidence))
+    definitions = (each.definition for each in index_files(material.evidence.tables))
     return list({each.name: each.label for each in definitions if each.label in sound}.values())
 
 
 def _standings(material: Material, index: str) -> Standings:
     stored = leaderboard(material.evidence, index, {})
-    board = build_board(material.evidence, find_index(material.evidence, index))
+    board = build_board(material.evidence, find_index(material.evidence.tables, index))
     is_latent = board.definition.method == "latent"
     ranked = [score for score in stored.scores if score.rank]
     has_choice = len(board.columns) > 1 and len(stored.scores) > 1 and not is_latent

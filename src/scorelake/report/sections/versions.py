@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from scorelake.analysis.index.board import index_files
+from scorelake.analysis.index.definitions import index_files
 from scorelake.analysis.index.revisions import IndexRevision
 from scorelake.analysis.index.sentences import about_revision
 from scorelake.report.charts.drawing import Chart
@@ -75,7 +75,7 @@ def rank_history(material: Material, standings: Standings) -> RankHistory | None
 def _versions(material: Material, standings: Standings) -> list[str]:
     """Up to the one that the report shows."""
     shown = standings.board.definition
-    definitions = (each.definition for each in index_files(material.evidence))
+    definitions = (each.definition for each in index_files(material.evidence.tables))
     versions = [each.version for each in definitions if each.name == shown.name]
     return versions[: versions.index(shown.version) + 1]
 

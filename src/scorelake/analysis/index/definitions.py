@@ -1,0 +1,57 @@
+"""A snapshot's index definitions, and the one that a typed name means."""
+
+from scorelake.analysis.versions import version_key, version_order
+from scorelake.errors import QueryError, suggest
+from scorelake.lake.index_files import Component, IndexDefinition, IndexFile
+from scorelake.lake.tables import Tables
+
+DEFAULT_INDEX = "default"
+
+
+def index_files(tables: Tables) -> list[IndexFile]:
+    """In the order of name and version. With none defined, an equal-weight default."""
+    defined = sorted(
+        tables.indices,
+        key=lambda each: (each.definition.name, version_order(each.definition.version), each.path),
+    )
+    if defined:
+        return defined
+    benchmarks = tables.column(
+        """
+        select benchmark from benchmark_revisions as revisions
+        where is_newest and parent_group is null and (
+            select bool_and(normalised is not null) from scores
+            where is_headline and scores.revision_id = revisions.revision_id
+        )
+        order by benchmark
+        """
+    )
+    if not benchmarks:
+        return []
+    components = tuple(Component(benchmark=benchmark) for benchmark in benchmarks)
+    return [IndexFile("", IndexDefinition(DEFAULT_INDEX, "1", components))]
+
+
+def find_index(tables: Tables, typed: str | None, beside: IndexFile | None = None) -> IndexFile:
+    """`NAME`, `NAME@VERSION`, or beside another index just `VERSION`. A name means its newest."""
+    files = index_files(tables)
+    names = {each.definition.name for each in files}
+    if typed is None and len(names) == 1:
+        return files[-1]
+    if typed is None:
+        raise QueryError("Name an index.", fix=suggest("", names, "indices"))
+    name, _, version = typed.partition("@")
+    if beside and not version and name not in names:
+        name, version = beside.definition.name, name
+    found = [
+        each
+        for each in files
+        if each.definition.name == name
+        and (not version or version_key(each.definition.version) == version_key(version))
+    ]
+    if not found:
+        fix = suggest(f"{name}@{version}", (each.definition.label for each in files), "indices")
+        raise QueryError(
+            f"The lake has no index {typed!r}.", fix=f"{fix} A new file needs a build."
+        )
+    return found[-1]
