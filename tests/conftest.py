@@ -39,3 +39,13 @@ def real_lm_eval_logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lm-eval")
     write_real_lm_eval_logs(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from support.browser import CHROMIUM, chromium
+
+    if CHROMIUM is None:
+        pytest.skip("there is no chromium on PATH")
+    with chromium() as running:
+        yield running

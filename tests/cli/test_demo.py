@@ -4,6 +4,8 @@ import sys
 import pytest
 from pytest import approx
 
+from support.browser import layout_faults, opened
+
 NEW, OLD, RIVAL = "sim/aurora-2", "sim/aurora-1", "sim/borealis-1"
 
 
@@ -22,6 +24,21 @@ def test_the_demo_tells_its_story(demo):
     assert steps == {"contract_review": True, "science_quiz": False}
     assert "sim/dune-1 on helpfulness" in demo.output
     assert "Nothing new" in demo.says("demo", ".")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "dark"), (360, "light")])
+def test_the_demos_report_has_every_section(demo, browser, width, scheme):
+    assert "Open report.html in a browser" in demo.output
+    with opened(browser, demo.root / "report.html", width, color_scheme=scheme) as page:
+        assert layout_faults(page) == []
+        assert page.locator("section").count() == 13
+        assert page.locator("#drift svg text", has_text="undeclared change").count() == 1
+        assert f"{NEW} outscores {RIVAL} on 5 of the 6" in page.locator("header").inner_text()
+
+        for chart in page.locator(".chart", has_text="Total").all():
+            figures = chart.locator(".role-mark").last.locator("text").all_text_contents()
+            *parts, total = map(float, figures)
+            assert sum(parts) == approx(total, abs=0.005 * len(figures))
 
 
 def test_the_demo_refuses_a_folder_that_holds_other_work(project):
@@ -69,7 +86,8 @@ import sys
 from scorelake.cli import main
 for command in {commands!r}:
     main(command, standalone_mode=False)
-sys.exit(", ".join({{"dagster", "great_expectations", "pandas", "dvc"}} & sys.modules.keys()) or 0)
+heavy = {{"dagster", "great_expectations", "pandas", "dvc", "altair"}}
+sys.exit(", ".join(heavy & sys.modules.keys()) or 0)
 """
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=demo.root, capture_output=True, text=True

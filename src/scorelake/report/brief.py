@@ -66,7 +66,7 @@ def _twist(inversions: Inversions) -> Iterator[Statement]:
     rivals = [row for row in inversions.rows if row.kind == "majority" and row.rank_b == 1]
     for row in rivals[:1]:
         text = (
-            f"{row.model_a} beats {row.model_b} on {row.n_won} of the {row.n_compared} "
+            f"{row.model_a} outscores {row.model_b} on {row.n_won} of the {row.n_compared} "
             f"{row.other_view} of {inversions.label}, and still ranks below it."
         )
         yield Statement("", text, "inversions")

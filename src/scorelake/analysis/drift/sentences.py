@@ -26,8 +26,9 @@ def about_drift(audit: DriftAudit) -> str:
     if found:
         lead = "Undeclared drift" if audit.has_undeclared_drift else "Drift"
         return f"{lead}: {'; '.join(found)}."
-    n_benchmarks = len({each.benchmark for each in audit.revisions})
-    subject = audit.benchmark or f"any of {count(n_benchmarks, 'benchmark')}"
+    benchmarks = {audit.benchmark or each.benchmark for each in audit.revisions}
+    several = f"any of {count(len(benchmarks), 'benchmark')}"
+    subject = min(benchmarks) if len(benchmarks) == 1 else audit.benchmark or several
     return f"No drift: nothing that the logs record has changed in {subject}."
 
 

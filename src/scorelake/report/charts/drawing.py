@@ -76,6 +76,7 @@ def version_axis(versions: Sequence[str]) -> alt.Axis:
     return alt.Axis(
         title="Version",
         values=list(range(len(names))),
+        tickCount=len(names),
         labelExpr=f"{json.dumps(names, ensure_ascii=False)}[datum.value]",
         labelAngle=-40 if is_crowded else 0,
         labelOverlap=False,

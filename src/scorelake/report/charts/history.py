@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import altair as alt
 
@@ -17,11 +18,13 @@ from scorelake.report.charts.drawing import (
     in_units,
     version_axis,
 )
-from scorelake.report.charts.series import series_of
+from scorelake.report.charts.series import MOST_SERIES, series_of
 from scorelake.report.palette import colour
 
 PLOT_WIDTH, PLOT_HEIGHT = 330, 170
 MOST_REVISIONS = 12
+MODELS_PER_STEP = 2
+FEWEST_LINES = 4
 HALF_LEVEL = 0.42
 
 Scores = Mapping[str, ModelScore]
@@ -66,15 +69,14 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
     newest = next((score for each in reversed(counted) for score in each.values()), None)
     scale = newest.scale if newest else None
     scores = [{m: s for m, s in each.items() if s.scale == scale} for each in counted]
-    models = _followed(scores)
-    series = series_of(evidence.tables, models)
+    models = {model for each in scores for model in each}
+    series = series_of(evidence.tables, _followed(scores))
     names = series.names
 
     left_out = []
     if len(models) > len(names):
         left_out.append(
-            f"The lines follow {len(names)} of {len(models):,} models: those on the most "
-            "revisions. Grey spans them all."
+            f"The lines follow {len(names)} of {len(models):,} models. Grey spans them all."
         )
     if len(known) > len(revisions):
         left_out.append(f"Shown are {len(revisions)} of its {len(known):,} revisions.")
@@ -93,7 +95,9 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
         ),
         *(layer.encode(at) for layer in _breaks(revisions, steps)),
         levels.mark_rule(strokeWidth=2).encode(left, x2="right:Q"),
-        levels.mark_point(filled=True, opacity=1, size=60).encode(at, series.shapes),
+        levels.mark_point(filled=True, opacity=1, size=60 if len(revisions) <= 4 else 36).encode(
+            at, series.shapes
+        ),
     ]
     return History(alt.LayerChart(layer=layers, width=PLOT_WIDTH, height=PLOT_HEIGHT), left_out)
 
@@ -105,11 +109,20 @@ def _counted(evidence: Evidence, revision: Revision) -> Scores:
 
 
 def _followed(scores: Sequence[Scores]) -> list[str]:
-    """Those on the most revisions first, and among them the best."""
+    """All of a few models. Of many, enough to show each step, since few take every revision."""
     n_revisions = Counter(model for each in scores for model in each)
     latest = {model: score for each in scores for model, score in each.items()}
     merit = {model: direction(score) * score.value for model, score in latest.items()}
-    return sorted(latest, key=lambda model: (-n_revisions[model], -merit[model], model))
+    models = sorted(latest, key=lambda model: (-n_revisions[model], -merit[model], model))
+    if len(models) <= MOST_SERIES:
+        return models
+    chosen: list[str] = []
+    for after, before in pairwise(reversed(scores)):
+        anchors = [model for model in models if model in before and model in after]
+        others = [model for model in anchors if model not in chosen]
+        n_chosen = len(anchors) - len(others)
+        chosen += others[: max(0, MODELS_PER_STEP - n_chosen)]
+    return list(dict.fromkeys([*chosen, *models]))[: max(len(chosen), FEWEST_LINES)]
 
 
 def _levels(scores: Sequence[Scores], names: Mapping[str, str]) -> list[_Level]:

@@ -49,7 +49,9 @@ def rank_lines(
         alt.Y(
             "rank:Q",
             scale=alt.Scale(domain=[worst, 1], nice=False, zero=False, padding=10),
-            axis=alt.Axis(title="Rank", values=list(range(1, worst + 1, step)), format="d"),
+            axis=alt.Axis(
+                title="Rank", values=list(range(1, worst + 1, step)), tickCount=worst, format="d"
+            ),
         ),
         series.colours,
     )

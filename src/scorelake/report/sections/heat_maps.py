@@ -105,7 +105,7 @@ def _by_benchmark(material: Material, indices: Sequence[Standings]) -> HeatMap:
     columns.sort(key=lambda column: (not column.category, column.category, column.name))
     return HeatMap(
         title="By benchmark",
-        meaning="Each model's latest complete run on the newest revision, as it was scored.",
+        meaning="The latest complete run on the newest revision, and its 95% interval if known.",
         grids=_grids(models, columns),
         left_out=_left_out(len(everyone) - len(models), len(scores) - len(columns)),
         command=material.command("export", "model_scores", "-o", "scores.xlsx"),
@@ -152,7 +152,7 @@ def _column(name: str, category: str, scores: Sequence[ModelScore]) -> Column:
 
 
 def _shade(behind: float) -> float:
-    return round(max(0.0, 1 - behind / FADES_AT), 2)
+    return round(max(0.0, 1 - behind / FADES_AT) ** 2, 2)
 
 
 def _grids(models: Sequence[str], columns: Sequence[Column]) -> list[Grid]:

@@ -1,5 +1,6 @@
 """Ranks across the versions of an index."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -23,7 +24,7 @@ class RankHistory:
     versions: list[str]
     n_ranked: list[int]
     ranks: dict[str, list[int | None]]
-    """By model, its rank on each version."""
+    """Of the models that stood highest on any version, their rank on each."""
     chart: Chart
     n_models_left_out: int
     n_versions_left_out: int
@@ -55,18 +56,18 @@ def rank_history(material: Material, standings: Standings) -> RankHistory | None
     followed = [model for model, own in by_model.items() if len(own) > 1]
     if not followed:
         return None
-    followed.sort(
-        key=lambda model: ([rank or len(ranks) + 1 for rank in ranks[model][::-1]], model)
-    )
+    newest_first = {model: [rank or math.inf for rank in ranks[model][::-1]] for model in followed}
+    followed.sort(key=lambda model: (min(newest_first[model]), newest_first[model], model))
+    listed = sorted(followed[:MOST_MODELS], key=newest_first.__getitem__)
     n_ranked = Counter(place.index_version for place in places)
     return RankHistory(
         name=name,
         summary=_latest_revision(material, standings),
         versions=versions,
         n_ranked=[n_ranked[version] for version in versions],
-        ranks={model: ranks[model] for model in followed[:MOST_MODELS]},
+        ranks={model: ranks[model] for model in listed},
         chart=rank_lines(versions, ranks, series_of(material.tables, followed)),
-        n_models_left_out=len(ranks) - len(followed[:MOST_MODELS]),
+        n_models_left_out=len(ranks) - len(listed),
         n_versions_left_out=len(every_version) - len(versions),
         command=material.command("export", "index_scores", "-o", "ranks.xlsx"),
     )

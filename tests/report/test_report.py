@@ -1,0 +1,238 @@
+"""One awkward lake: nested and zero weights, gaps, ties, three kinds of index, hostile names."""
+
+import shlex
+import struct
+from xml.etree import ElementTree
+
+import pytest
+from bs4 import BeautifulSoup
+
+from scorelake import Lake
+from scorelake.pipelines import definitions_for
+from support.browser import drag, layout_faults, opened, printed_ranking, shown_ranking
+from support.tables import csv_text
+
+MARKUP = "<img src=x onerror=alert(1)></script>"
+ESCAPES = "\x1b[31m[bold]red\u202e"
+ESCAPES_SPELT_OUT = r"\x1b[31m[bold]red\u202e"
+GROUP = '"</style><b>$(x) & y'
+VERSION = '"]</text>{{7*7}}'
+
+BENCHMARKS = ("code", "math", "logic", "chat", "spare")
+SCORES = {
+    "top": (0.90, 0.60, 0.60, 0.60, 0.1),
+    MARKUP: (0.40, 0.70, 0.70, 0.70, 0.5),
+    ESCAPES: (0.55, 0.45, 0.65, 0.50, 0.9),
+    "twin-b": (0.30, 0.50, 0.40, 0.80, 0.3),
+    "twin-a": (0.30, 0.50, 0.40, 0.80, 0.3),
+    "no-logic": (0.52, 0.62, None, 0.42, 0.7),
+    "no-code": (None, 0.95, 0.85, 0.75, 0.2),
+    "only-spare": (None, None, None, None, 0.6),
+    **{f"small-{n}": (0.1 + n / 101,) * 5 for n in range(16)},
+}
+
+
+@pytest.fixture(scope="module")
+def lake(new_project):
+    project = new_project()
+    project.log("only", [1, 1, 1, 0] * 10, model="first", benchmark="quiz")
+    project.build()
+
+    rows = [
+        (model, benchmark, "1", score, 400)
+        for model, scores in SCORES.items()
+        for benchmark, score in zip(BENCHMARKS, scores, strict=True)
+        if score is not None
+    ]
+    rows += [
+        (MARKUP, GROUP, version, score, 400) for version, score in (("1", 0.5), (VERSION, 0.7))
+    ]
+    project.write("logs/board.csv", csv_text("model benchmark benchmark_version score n", rows))
+    project.settings(models={MARKUP: {"succeeds": ESCAPES}})
+    reasoning = [{"benchmark": "math", "weight": 3}, {"benchmark": "logic"}]
+    components = [
+        {"benchmark": "code", "weight": 2},
+        {"name": GROUP, "missing": "skip", "components": reasoning},
+        {"benchmark": "chat"},
+        {"benchmark": "spare", "weight": 0},
+    ]
+    project.index("nested", 1, components)
+    plain = [{"benchmark": name} for name in BENCHMARKS[:4]]
+    project.index("wins", 1, plain, method="mean_win_rate")
+    project.index("zlatent", 1, plain, method="latent")
+    project.build()
+    assert (
+        definitions_for(project.root).resolve_job_def("write_report").execute_in_process().success
+    )
+    project.page = project.root / "report.html"
+    return project
+
+
+def spelt_out(ranking):
+    return [(model.replace(ESCAPES, ESCAPES_SPELT_OUT), *rest) for model, *rest in ranking]
+
+
+def soup_of(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def words_of(element):
+    return " ".join(element.get_text().split())
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
+def test_names_stay_text_and_every_chart_draws(lake, browser, width, scheme):
+    with opened(browser, lake.page, width, color_scheme=scheme) as page:
+        assert layout_faults(page) == []
+        assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
+        assert {MARKUP, ESCAPES_SPELT_OUT} <= {*page.locator(".model").all_inner_texts()}
+        assert {MARKUP, '"]</tex…{7*7}}'} <= {
+            *page.locator("svg text, svg tspan").all_text_contents()
+        }
+    assert not {"\x1b", "\u202e"} & {*lake.page.read_text(encoding="utf-8")}
+
+
+@pytest.mark.parametrize(
+    ("index", "weights"),
+    [
+        ("nested", {"code": 0.5}),
+        ("nested", {"code": 0}),
+        ("nested", {"logic": 9, GROUP: 7}),
+        ("nested", {"math": 0}),
+        ("nested", {"spare": 3}),
+        ("nested", {"code": 0, GROUP: 0, "chat": 0, "spare": 1}),
+        ("wins", {"code": 3.7, "chat": 0}),
+    ],
+)
+def test_sliders_rank_as_the_command_does(lake, browser, index, weights):
+    options = [f"--weight={name}={weight}" for name, weight in weights.items()]
+    expected = lake.json("index", index, *options)
+    with opened(browser, lake.page) as page:
+        board = page.locator(".board", has_text=f"{index}@1")
+        board.get_by_label("Show all").check()
+        before = shown_ranking(board)
+        for name, weight in weights.items():
+            drag(board, name, weight)
+        assert shown_ranking(board) == spelt_out(printed_ranking(expected)) != before
+        _, *suggested = shlex.split(board.locator(".status code").inner_text())
+    assert lake.json(*suggested) == expected
+
+
+def test_intervals_go_when_a_slider_moves_and_return_on_reset(lake, browser):
+    with opened(browser, lake.page) as page:
+        board = page.locator(".board").first
+        intervals = board.locator("td.interval:visible, td.range:visible, .plot i:visible")
+        published, n_intervals = board.locator("table").inner_text(), intervals.count()
+        assert shown_ranking(board) == spelt_out(printed_ranking(lake.json("index", "nested")))[:20]
+
+        board.get_by_role("slider").first.press("End")
+        assert intervals.count() == 0 < n_intervals
+        drag(board, "math", 0)
+        drag(board, "logic", 0)
+        assert f"Every weight in {GROUP} is zero" in board.get_by_role("status").inner_text()
+        assert shown_ranking(board) == []
+
+        board.get_by_role("button", name="Reset").click()
+        assert board.locator("table").inner_text() == published
+        board.get_by_label("Find a model").fill("NO-C")
+        assert shown_ranking(board) == [("no-code", "–", "")]
+
+
+def test_the_page_may_load_nothing(lake, browser):
+    beside = lake.write("beside.js", "window.wasLoaded = true")
+    page = browser.new_page(offline=True)
+    page.goto(lake.page.as_uri())
+    with pytest.raises(Exception, match="Content Security Policy|Failed to load"):
+        page.add_script_tag(url=beside.as_uri())
+    assert page.evaluate("window.wasLoaded") is None
+
+
+def test_a_latent_index_has_no_sliders_and_says_so(lake):
+    latent = soup_of(lake.page).select(".board")[2]
+    assert "no weights, so there are no sliders" in words_of(latent)
+    assert not latent.select("[type=range]") and latent.select("td.value")[0].text
+
+
+def test_a_category_is_the_weighted_mean_of_what_a_model_has(lake):
+    table = soup_of(lake.page).select_one("#scores table")
+    rows = {row.th.text: [cell.text for cell in row("td")] for row in table.select("tbody tr")}
+    assert rows[ESCAPES_SPELT_OUT] == ["55.0", "50.0", "50.0"]  # (3 x 45 + 65) / 4
+    assert rows["no-logic"] == ["52.0", "62.0", "42.0"]
+
+
+def test_the_opening_says_what_is_real_and_what_is_open(lake):
+    page = soup_of(lake.page)
+    changed, real, unknown = map(words_of, page.select(".brief > div"))
+    assert "From snapshot 1 to 2" in changed and f"{GROUP} got a new version" in changed
+    assert f"{MARKUP} is worse than {ESCAPES_SPELT_OUT} on spare and code" in real
+    assert "better on logic?" in unknown and "logic" not in real.split("Worse.")[0]
+    assert "Scores that nested@1 needs are missing for no-code" in unknown
+
+
+def test_every_command_in_the_report_runs(lake):
+    codes = {code.text for code in soup_of(lake.page)("code") if "--as-of" in code.text}
+    commands = [shlex.split(code)[1:] for code in codes if not code.startswith("scorelake report")]
+    assert {"index", "export", "explain", "inversions"} <= {words[0] for words in commands}
+    for words in commands:
+        lake.run(*(word.replace(ESCAPES_SPELT_OUT, ESCAPES) for word in words))
+
+
+def test_an_earlier_snapshot_with_one_run_has_only_the_sections_that_it_can_fill(lake):
+    assert "snapshot 1" in lake.says(
+        "report", "-o", "new/one.html", "--as-of", 1, "--title", MARKUP
+    )
+    page = soup_of(lake.root / "new/one.html")
+    assert page.h1.text == page.title.text == MARKUP
+    assert words_of(page.select_one(".headline")).startswith("first scores 75.00 points on quiz")
+    sections = [section["id"] for section in page("section")]
+    assert sections == ["scores", "problems", "completeness", "reproduce"]
+    assert {link["href"] for link in page("a")} == {f"#{name}" for name in sections}
+
+    with Lake(lake.root, as_of=1) as earlier:
+        again = earlier.report(lake.root / "again.html", title=MARKUP)
+    assert again.read_bytes() == (lake.root / "new/one.html").read_bytes()
+
+
+def test_the_report_is_no_step_of_a_build(lake):
+    built = definitions_for(lake.root).resolve_job_def("build_lake").asset_layer
+    names = {key.to_user_string() for key in built.executable_asset_keys}
+    assert "snapshot" in names and "report" not in names
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        (["compare", ESCAPES, MARKUP], {"+25.00", "-15.00", "better", "worse"}),
+        (["compare", "twin-a", "top", "--benchmark", "code"], {"The model", "+60.00"}),
+        (
+            ["explain", MARKUP, "top", "--index", "nested"],
+            {"code", "-25.00", "Total gap", "-20.00"},
+        ),
+        (["drift"], {GROUP, MARKUP}),
+    ],
+)
+def test_commands_save_their_chart(lake, command, shown):
+    assert lake.json(*command, "--chart", "chart.svg")
+    svg = (lake.root / "chart.svg").read_text(encoding="utf-8")
+    assert shown <= set(ElementTree.fromstring(svg).itertext())
+    assert "var(--" not in svg
+
+
+def test_a_chart_can_be_a_png(lake):
+    lake.run("drift", "code", "--chart", "chart.PNG")
+    signature, width = struct.unpack(">4s12xI", (lake.root / "chart.PNG").read_bytes()[:20])
+    assert signature == b"\x89PNG" and width > 600
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (["drift", "--chart", "chart.pdf"], "end the file's name in .svg or .png"),
+        (["drift", "--as-of", "1", "--chart", "none.svg"], "No benchmark has a second revision"),
+        (["report", "-o", "logs"], "is a folder"),
+        (["report", "--as-of", "1", "-o", "logs/board.csv/report.html"], "was not written"),
+        (["report", "--index", "nestde"], "Did you mean 'nested@1'"),
+    ],
+)
+def test_mistakes_get_a_clear_error(lake, command, message):
+    assert message in lake.says(*command, exit_code=2)
