@@ -12,7 +12,7 @@ CREATE := $(PYTHON) -m venv .venv
 INSTALL := $(BIN)/python -m pip install --quiet
 endif
 
-.PHONY: bench demo test lint reference
+.PHONY: bench demo test lint reference picture
 
 demo: .venv/installed
 	$(BIN)/scorelake demo demo
@@ -32,6 +32,10 @@ lint: .venv/installed-for-development
 # For a quick trial: make bench OPTIONS="lm-eval queries --scale 0.1"
 bench: .venv/installed-for-development
 	$(BIN)/python -m benchmarks.speed $(OPTIONS)
+
+# The README's picture. It needs Chromium.
+picture: .venv/installed-for-development demo
+	$(BIN)/python docs/write_picture.py demo/report.html
 
 reference: .venv/installed
 	$(BIN)/python docs/write_reference.py

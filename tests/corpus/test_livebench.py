@@ -5,6 +5,8 @@ import csv
 import pytest
 from pytest import approx
 
+from support.browser import drag, layout_faults, opened, printed_ranking, shown_ranking
+
 SONNET, DEEPSEEK = "claude-3-5-sonnet-20241022", "deepseek-r1-distill-llama-70b"
 
 
@@ -92,3 +94,15 @@ def test_revision_shares_add_up_and_give_the_mean_shift(lake):
 
 def test_sub_scores_without_errors_give_no_intervals(lake):
     assert lake.rows("from index_scores where coalesce(se, ci_low, rank_low) is not null") == []
+
+
+def test_the_report_fits_a_phone_and_its_sliders_rank_as_the_command_does(lake, browser):
+    lake.run("report")
+    expected = lake.json("index", "--weight", "Agentic Coding=3.5", "--weight", "typos=0")
+    with opened(browser, lake.root / "report.html", width=360) as page:
+        board = page.locator(".board")
+        board.get_by_label("Show all").check()
+        drag(board, "Agentic Coding", 3.5)
+        drag(board, "typos", 0)
+        assert shown_ranking(board) == printed_ranking(expected)
+        assert layout_faults(page) == []

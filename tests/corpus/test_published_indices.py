@@ -40,6 +40,10 @@ def test_open_llm_leaderboard_scalings_on_every_row(corpus, project):
             )
     assert 0 < project.column("select count(*) from inversions")[0] < 200 * 199 / 2
 
+    project.run("report")
+    page = (project.root / "report.html").read_bytes()
+    assert len(page) < 10_000_000 and b"Showing 20 of 3,834 models" in page
+
 
 def test_the_open_llm_leaderboard_recipe_from_sub_tasks(corpus, project):
     folder = corpus / "published/open-llm-leaderboard"

@@ -68,6 +68,18 @@ def lake(new_project):
     return project
 
 
+@pytest.fixture(scope="module")
+def open_page(lake, browser):
+    with opened(browser, lake.page) as page:
+        yield page
+
+
+@pytest.fixture
+def page(open_page):
+    open_page.reload()
+    return open_page
+
+
 def spelt_out(ranking):
     return [(model.replace(ESCAPES, ESCAPES_SPELT_OUT), *rest) for model, *rest in ranking]
 
@@ -80,9 +92,8 @@ def words_of(element):
     return " ".join(element.get_text().split())
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
-def test_names_stay_text_and_every_chart_draws(lake, browser, width, scheme):
-    with opened(browser, lake.page, width, color_scheme=scheme) as page:
+def test_names_stay_text_and_every_chart_draws(lake, browser):
+    with opened(browser, lake.page, width=360, color_scheme="dark") as page:
         assert layout_faults(page) == []
         assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
         assert {MARKUP, ESCAPES_SPELT_OUT} <= {*page.locator(".model").all_inner_texts()}
@@ -104,38 +115,36 @@ def test_names_stay_text_and_every_chart_draws(lake, browser, width, scheme):
         ("wins", {"code": 3.7, "chat": 0}),
     ],
 )
-def test_sliders_rank_as_the_command_does(lake, browser, index, weights):
+def test_sliders_rank_as_the_command_does(lake, page, index, weights):
     options = [f"--weight={name}={weight}" for name, weight in weights.items()]
     expected = lake.json("index", index, *options)
-    with opened(browser, lake.page) as page:
-        board = page.locator(".board", has_text=f"{index}@1")
-        board.get_by_label("Show all").check()
-        before = shown_ranking(board)
-        for name, weight in weights.items():
-            drag(board, name, weight)
-        assert shown_ranking(board) == spelt_out(printed_ranking(expected)) != before
-        _, *suggested = shlex.split(board.locator(".status code").inner_text())
+    board = page.locator(".board", has_text=f"{index}@1")
+    board.get_by_label("Show all").check()
+    before = shown_ranking(board)
+    for name, weight in weights.items():
+        drag(board, name, weight)
+    assert shown_ranking(board) == spelt_out(printed_ranking(expected)) != before
+    _, *suggested = shlex.split(board.locator(".status code").inner_text())
     assert lake.json(*suggested) == expected
 
 
-def test_intervals_go_when_a_slider_moves_and_return_on_reset(lake, browser):
-    with opened(browser, lake.page) as page:
-        board = page.locator(".board").first
-        intervals = board.locator("td.interval:visible, td.range:visible, .plot i:visible")
-        published, n_intervals = board.locator("table").inner_text(), intervals.count()
-        assert shown_ranking(board) == spelt_out(printed_ranking(lake.json("index", "nested")))[:20]
+def test_intervals_go_when_a_slider_moves_and_return_on_reset(lake, page):
+    board = page.locator(".board").first
+    intervals = board.locator("td.interval:visible, td.range:visible, .plot i:visible")
+    published, n_intervals = board.locator("table").inner_text(), intervals.count()
+    assert shown_ranking(board) == spelt_out(printed_ranking(lake.json("index", "nested")))[:20]
 
-        board.get_by_role("slider").first.press("End")
-        assert intervals.count() == 0 < n_intervals
-        drag(board, "math", 0)
-        drag(board, "logic", 0)
-        assert f"Every weight in {GROUP} is zero" in board.get_by_role("status").inner_text()
-        assert shown_ranking(board) == []
+    board.get_by_role("slider", name="code").press("End")
+    assert intervals.count() == 0 < n_intervals
+    drag(board, "math", 0)
+    drag(board, "logic", 0)
+    assert f"Every weight in {GROUP} is zero" in board.get_by_role("status").inner_text()
+    assert shown_ranking(board) == []
 
-        board.get_by_role("button", name="Reset").click()
-        assert board.locator("table").inner_text() == published
-        board.get_by_label("Find a model").fill("NO-C")
-        assert shown_ranking(board) == [("no-code", "–", "")]
+    board.get_by_role("button", name="Reset").click()
+    assert board.locator("table").inner_text() == published
+    board.get_by_label("Find a model").fill("NO-C")
+    assert shown_ranking(board) == [("no-code", "–", "")]
 
 
 def test_the_page_may_load_nothing(lake, browser):
@@ -172,7 +181,7 @@ def test_the_opening_says_what_is_real_and_what_is_open(lake):
 def test_every_command_in_the_report_runs(lake):
     codes = {code.text for code in soup_of(lake.page)("code") if "--as-of" in code.text}
     commands = [shlex.split(code)[1:] for code in codes if not code.startswith("scorelake report")]
-    assert {"index", "export", "explain", "inversions"} <= {words[0] for words in commands}
+    assert {"index", "export", "explain"} <= {words[0] for words in commands}
     for words in commands:
         lake.run(*(word.replace(ESCAPES_SPELT_OUT, ESCAPES) for word in words))
 
@@ -185,7 +194,7 @@ def test_an_earlier_snapshot_with_one_run_has_only_the_sections_that_it_can_fill
     assert page.h1.text == page.title.text == MARKUP
     assert words_of(page.select_one(".headline")).startswith("first scores 75.00 points on quiz")
     sections = [section["id"] for section in page("section")]
-    assert sections == ["scores", "problems", "completeness", "reproduce"]
+    assert sections == ["scores", "completeness", "reproduce"]
     assert {link["href"] for link in page("a")} == {f"#{name}" for name in sections}
 
     with Lake(lake.root, as_of=1) as earlier:

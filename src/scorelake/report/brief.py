@@ -81,7 +81,7 @@ def _changed(sections: Sections) -> Iterator[Statement]:
         yield Statement("The largest move.", sections.moves.largest.summary, "moves")
     for history in sections.rank_histories:
         if history.summary:
-            yield Statement(f"The index {history.name}.", history.summary, "ranks")
+            yield Statement(f"A new version of {history.name}.", history.summary, "ranks")
     for standings in sections.standings:
         if standings.warning:
             yield Statement(f"The index {standings.label}.", standings.warning, "leaderboard")
@@ -149,7 +149,7 @@ def _open_ranks(standings: Standings) -> Iterator[Statement]:
     contenders = [score.model for score in ranked if score.rank_low == 1]
     n_unmeasured = sum(score.rank_low is None for score in ranked)
     if len(contenders) > 1:
-        text = f"The runs rule out none of {listing(contenders, MOST_NAMES)}."
+        text = f"{listing(contenders, MOST_NAMES)} are too close to call."
         yield Statement(f"Who is first on {label}?", text, "leaderboard")
     if n_unmeasured and len(ranked) > 1:
         whose = "any model" if n_unmeasured == len(ranked) else count(n_unmeasured, "model")

@@ -4,10 +4,11 @@ import base64
 import hashlib
 import re
 from dataclasses import asdict
+from itertools import cycle
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from scorelake import __version__
 from scorelake.analysis.wording import count, listing, number, plain, shorten, span, version_name
@@ -21,6 +22,7 @@ from scorelake.report.palette import COLOURS
 from scorelake.stats.arrays import TIE_TOLERANCE
 
 TEMPLATES = Path(__file__).parent / "templates"
+CODE_OR_HYPHENATED = re.compile(r"(`[a-z-][\w :=-]*`|(?<!\S)(?=\S*-)[^\s`]{1,22}(?!\S))")
 DEFAULT_TITLE = "Model evaluation report"
 
 
@@ -72,12 +74,17 @@ def _svg(chart: Chart) -> Markup:
 
 
 def _prose(message: str) -> Markup:
-    """Messages set a command or a setting in backticks."""
-    pieces = re.split(r"`([a-z-][\w :=-]*)`", plain(message))
-    return Markup().join(
-        Markup("<code>{}</code>").format(piece) if place % 2 else piece
-        for place, piece in enumerate(pieces)
-    )
+    """Sets what is in backticks as code, and keeps a name such as `acme-2` on one line."""
+    pieces = CODE_OR_HYPHENATED.split(plain(message))
+    return Markup().join(map(_styled, pieces, cycle([False, True])))
+
+
+def _styled(piece: str, is_special: bool) -> Markup:
+    if not is_special:
+        return escape(piece)
+    if piece.startswith("`"):
+        return Markup("<code>{}</code>").format(piece.strip("`"))
+    return Markup('<span class="unbroken">{}</span>').format(piece)
 
 
 def _breakable(name: str) -> Markup:

@@ -1,4 +1,4 @@
-"""The colours of the page and its charts. The hues are Okabe and Ito's, for colour-blind eyes."""
+"""The colours of the page and its charts. The hues follow Okabe and Ito's, for colour-blind eyes."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ COLOURS = {
     "green": Colour("#009e73", "#2fc79c"),
     "amber": Colour("#e69f00", "#f0d442"),
     "pink": Colour("#cc79a7", "#dd94bd"),
-    "sky": Colour("#56b4e9", "#bfe3f7"),
 }
 
 

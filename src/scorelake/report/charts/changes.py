@@ -1,7 +1,7 @@
 """Charts of a difference: what it is made of, and whether it is beyond noise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import altair as alt
 
@@ -9,7 +9,7 @@ from scorelake.analysis.compare.results import Comparison
 from scorelake.analysis.diagnosis.tracks import TrackGap
 from scorelake.analysis.index.explain import Explanation
 from scorelake.analysis.wording import count, number
-from scorelake.report.charts.drawing import Chart, in_units
+from scorelake.report.charts.drawing import Chart, ends_in_units, in_units
 from scorelake.report.charts.rows import Row, dots, dumbbells, waterfall
 from scorelake.report.palette import colour
 from scorelake.stats.arrays import TIE_TOLERANCE
@@ -112,24 +112,22 @@ def track_dumbbells(gaps: Sequence[TrackGap]) -> Chart:
 
 def _model_label(row: Comparison) -> str:
     if row.what_changed in ("model", "both"):
-        return "The model"
+        return "The model, on average" if row.interaction_effect else "The model"
     return (
         "The model (unchanged)" if row.model_low == row.model_high else "The same model, run again"
     )
 
 
 def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
-    def step(part: Part, start: float, hue: str) -> Row:
-        def reached(value: float | None) -> float | None:
-            return None if value is None else in_units(start + value, is_fraction)
+    """Only the total's interval is drawn. That of a floating bar would be misread against zero."""
 
+    def step(part: Part, start: float, hue: str) -> Row:
         return Row(
             label=part.label,
             figure=number(part.value, is_fraction, signed=True),
-            start=reached(0.0),
-            end=reached(part.value),
-            low=reached(part.low),
-            high=reached(part.high),
+            remark=_interval(part, is_fraction),
+            start=in_units(start, is_fraction),
+            end=in_units(start + part.value, is_fraction),
             colour=colour(hue),
         )
 
@@ -137,22 +135,27 @@ def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
     for part in parts:
         rows.append(step(part, so_far, "blue" if part.value > 0 else "red"))
         so_far += part.value
-    return [*rows, step(total, 0.0, "grey")]
+    low, high = ends_in_units(total.low, total.high, is_fraction)
+    return [*rows, replace(step(total, 0.0, "grey"), low=low, high=high)]
+
+
+def _interval(part: Part, is_fraction: bool) -> str | None:
+    if part.low is None or part.high is None or part.low == part.high:
+        return None
+    decimals = 1 if part.high - part.low >= 0.01 else 2
+    return " to ".join(number(end, is_fraction, True, decimals) for end in (part.low, part.high))
 
 
 def _effect(row: Comparison) -> Row:
     """An effect that rests on an assumption gets no verdict, and so no dot."""
     effect = None if row.verdict == "not_comparable" else row.model_effect
-
-    def scaled(value: float | None) -> float | None:
-        return None if value is None or effect is None else in_units(value, row.is_fraction)
-
+    low, high = ends_in_units(row.model_low, row.model_high, row.is_fraction)
     return Row(
         label=row.benchmark,
         figure="?" if effect is None else number(effect, row.is_fraction, signed=True),
         remark=VERDICT_WORDS.get(row.verdict, row.verdict) + ("*" if row.warnings else ""),
-        end=scaled(effect),
-        low=scaled(row.model_low),
-        high=scaled(row.model_high),
+        end=None if effect is None else in_units(effect, row.is_fraction),
+        low=low,
+        high=high,
         colour=colour(VERDICT_COLOURS.get(row.verdict, "grey")),
     )

@@ -59,6 +59,14 @@ def in_units(value: float, is_fraction: bool) -> float:
     return 100 * value if is_fraction else value
 
 
+def ends_in_units(
+    low: float | None, high: float | None, is_fraction: bool
+) -> tuple[float, float] | tuple[None, None]:
+    if low is None or high is None:
+        return None, None
+    return in_units(low, is_fraction), in_units(high, is_fraction)
+
+
 def clipped(name: str, most: int) -> str:
     """Long names of models tend to differ at their ends, so the middle goes."""
     text = plain(name)

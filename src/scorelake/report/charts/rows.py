@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import altair as alt
 
-from scorelake.report.charts.drawing import WIDTH, chart_of, clipped, lines_of
+from scorelake.report.charts.drawing import FONT_SIZE, WIDTH, chart_of, clipped, lines_of
 from scorelake.report.palette import colour
 
-LABEL_WIDTH, FIGURE_WIDTH = 124, 62
+LABEL_WIDTH, FIGURE_WIDTH = 124, 74
 PLOT_WIDTH = WIDTH - LABEL_WIDTH - FIGURE_WIDTH
 LABEL_LETTERS = 18
 ROW_HEIGHT = 34
@@ -23,7 +22,7 @@ class Row:
     label: str
     figure: str
     remark: str | None = None
-    """A word under the figure."""
+    """Small print under the figure."""
     start: float | None = 0.0
     end: float | None
     low: float | None = None
@@ -33,9 +32,11 @@ class Row:
 
 
 @dataclass(frozen=True)
-class _Text:
+class _Texts:
     place: int
-    lines: list[str]
+    label: list[str]
+    figure: str
+    remark: str
 
 
 @dataclass(frozen=True)
@@ -67,29 +68,38 @@ class Frame:
         return known.encode(x=self.x("low"), x2="high:Q")
 
     def around(self, *layers: alt.Chart) -> alt.LayerChart:
-        labels = [lines_of(row.label, LABEL_LETTERS) for row in self.rows]
-        for place, row in enumerate(self.rows):
-            if len(labels[place]) > 2:
-                text = clipped(row.label, 2 * LABEL_LETTERS)
-                labels[place] = [text[:LABEL_LETTERS], text[LABEL_LETTERS:]]
-        figures = [[row.figure, *filter(None, [row.remark])] for row in self.rows]
-        texts = (
-            self._texts(labels, "left", -LABEL_WIDTH),
-            self._texts(figures, "right", PLOT_WIDTH + FIGURE_WIDTH),
-        )
         zero = chart_of([Row(label="", figure="", end=0.0, colour="")])
         rule = zero.mark_rule(color=colour("muted")).encode(x=self.x("end"))
         return alt.LayerChart(
-            layer=[*([rule] if self.from_zero else []), *layers, *texts],
+            layer=[*([rule] if self.from_zero else []), *layers, *self._texts()],
             width=PLOT_WIDTH,
             height=ROW_HEIGHT * len(self.rows),
         )
 
-    def _texts(self, texts: list[list[str]], align: Literal["left", "right"], x: int) -> alt.Chart:
-        centred = alt.expr(f"{-LINE_HEIGHT / 2} * (length(datum.lines) - 1)")
-        marks = chart_of(_Text(place, lines) for place, lines in enumerate(texts))
-        text: alt.Chart = marks.mark_text(align=align, lineHeight=LINE_HEIGHT, dy=centred)
-        return text.encode(x=alt.value(x), y=self.y(), text="lines:N")
+    def _texts(self) -> list[alt.Chart]:
+        texts = chart_of(
+            _Texts(place, _two_lines(row.label), row.figure, row.remark or "")
+            for place, row in enumerate(self.rows)
+        ).encode(y=self.y())
+        centred = alt.expr(f"{-LINE_HEIGHT / 2} * (length(datum.label) - 1)")
+        raised = alt.expr(f"datum.remark ? {-LINE_HEIGHT / 2} : 0")
+        labels = texts.mark_text(align="left", lineHeight=LINE_HEIGHT, dy=centred)
+        remarks = texts.mark_text(
+            align="right", dy=LINE_HEIGHT / 2, color=colour("muted"), fontSize=FONT_SIZE - 2
+        )
+        figures = texts.mark_text(align="right", dy=raised, fontWeight="bold")
+        right = alt.value(PLOT_WIDTH + FIGURE_WIDTH)
+        return [
+            labels.encode(x=alt.value(-LABEL_WIDTH), text="label:N"),
+            remarks.encode(x=right, text="remark:N"),
+            figures.encode(x=right, text="figure:N"),
+        ]
+
+
+def _two_lines(label: str) -> list[str]:
+    lines = lines_of(label, LABEL_LETTERS)
+    text = clipped(label, 2 * LABEL_LETTERS)
+    return lines if len(lines) <= 2 else [text[:LABEL_LETTERS], text[LABEL_LETTERS:]]
 
 
 def waterfall(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:

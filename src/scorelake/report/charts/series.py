@@ -10,7 +10,7 @@ from scorelake.lake.tables import Tables
 from scorelake.report.charts.drawing import clipped
 from scorelake.report.palette import colour
 
-COLOURS = ("blue", "amber", "green", "pink", "ink", "sky")
+COLOURS = ("blue", "amber", "green", "pink", "ink", "grey")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 MOST_SERIES = len(COLOURS)
 LONGEST_NAME = 46

@@ -9,7 +9,7 @@ from scorelake.analysis.diagnosis.tracks import TrackGap, load_spending, per_att
 from scorelake.analysis.diagnosis.views import Diagnoses
 from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.report.charts.changes import track_dumbbells
-from scorelake.report.charts.drawing import Chart, in_units
+from scorelake.report.charts.drawing import Chart, ends_in_units, in_units
 from scorelake.report.charts.standings import PricedScore, score_against_cost
 from scorelake.report.material import Material
 
@@ -120,8 +120,5 @@ def _cost_panel(offers: list[Offer]) -> CostPanel:
 
 def _mark(key: int, offer: Offer) -> PricedScore:
     score = offer.score
-    low, high = (
-        None if end is None else in_units(end, score.is_fraction)
-        for end in (score.ci_low, score.ci_high)
-    )
+    low, high = ends_in_units(score.ci_low, score.ci_high, score.is_fraction)
     return PricedScore(key, offer.dollars, in_units(score.value, score.is_fraction), low, high)

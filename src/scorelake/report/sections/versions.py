@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from scorelake.analysis.index.definitions import index_files
 from scorelake.analysis.index.revisions import IndexRevision
@@ -24,7 +25,7 @@ class RankHistory:
     versions: list[str]
     n_ranked: list[int]
     ranks: dict[str, list[int | None]]
-    """Of the models that stood highest on any version, their rank on each."""
+    """Of each version's leaders, their rank on each."""
     chart: Chart
     n_models_left_out: int
     n_versions_left_out: int
@@ -53,12 +54,11 @@ def rank_history(material: Material, standings: Standings) -> RankHistory | None
         if place.index_version in versions:
             by_model[place.model][place.index_version] = place.rank
     ranks = {model: [own.get(each) for each in versions] for model, own in by_model.items()}
-    followed = [model for model, own in by_model.items() if len(own) > 1]
+    followed = _leaders({model: own for model, own in by_model.items() if len(own) > 1}, versions)
     if not followed:
         return None
-    newest_first = {model: [rank or math.inf for rank in ranks[model][::-1]] for model in followed}
-    followed.sort(key=lambda model: (min(newest_first[model]), newest_first[model], model))
-    listed = sorted(followed[:MOST_MODELS], key=newest_first.__getitem__)
+    listed = followed[:MOST_MODELS]
+    listed.sort(key=lambda model: [rank or math.inf for rank in reversed(ranks[model])])
     n_ranked = Counter(place.index_version for place in places)
     return RankHistory(
         name=name,
@@ -71,6 +71,16 @@ def rank_history(material: Material, standings: Standings) -> RankHistory | None
         n_versions_left_out=len(every_version) - len(versions),
         command=material.command("export", "index_scores", "-o", "ranks.xlsx"),
     )
+
+
+def _leaders(by_model: dict[str, dict[str, int]], versions: list[str]) -> list[str]:
+    """The best on each version from the newest back, then the second best on each, and so on."""
+    in_order = [
+        sorted((own[version], model) for model, own in by_model.items() if version in own)
+        for version in reversed(versions)
+    ]
+    taking_turns = chain.from_iterable(zip_longest(*in_order))
+    return list(dict.fromkeys(model for _, model in filter(None, taking_turns)))
 
 
 def _versions(material: Material, standings: Standings) -> list[str]:

@@ -179,8 +179,8 @@ class Sliders {
   showShares(group) {
     const total = group.children.reduce((sum, child) => sum + this.weightOf(child), 0);
     for (const child of group.children) {
-      const output = this.inputs.get(child).previousElementSibling;
-      output.value = percent(total ? this.weightOf(child) / total : 0);
+      const share = this.inputs.get(child).previousElementSibling;
+      share.textContent = percent(total ? this.weightOf(child) / total : 0);
     }
   }
 
@@ -202,6 +202,16 @@ for (const element of document.querySelectorAll(".board")) {
   if (form) new Sliders(form, leaderboard);
 }
 for (const element of document.querySelectorAll(".live")) element.hidden = false;
+
+// A phone shows no scroll bar, so a table that is wider than the screen says so.
+function markWideTables() {
+  for (const frame of document.querySelectorAll(".scroll")) {
+    frame.classList.toggle("wide", frame.scrollWidth > frame.clientWidth + 1);
+  }
+}
+markWideTables();
+addEventListener("resize", markWideTables);
+addEventListener("toggle", markWideTables, { capture: true });
 
 // Paper cannot be clicked, so all that is folded is printed.
 let folded = [];
