@@ -1,4 +1,4 @@
-"""The colours of the page and its charts. The hues follow Okabe and Ito's, for colour-blind eyes."""
+"""The colours of the page and its charts. They follow Okabe and Ito, for colour-blind eyes."""
 
 from typing import NamedTuple
 
