@@ -15,4 +15,6 @@ def fingerprint(*parts: object) -> str:
     return hash_text(_canonical(parts))
 
 
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=str).encode
+_canonical = json.JSONEncoder(
+    sort_keys=True, separators=(",", ":"), default=str, check_circular=False
+).encode
