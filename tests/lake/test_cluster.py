@@ -22,7 +22,7 @@ def tables_of(project):
     columns = "columns(lambda name: name <> 'read_at')"
     with scorelake.Lake(project.root) as lake:
         return {
-            table: lake.tables.db.execute(f"select {columns} from {table} order by all").fetchall()
+            table: lake.tables.execute(f"select {columns} from {table} order by all").fetchall()
             for table in public_tables()
         }
 
@@ -34,6 +34,7 @@ def test_a_worker_killed_midway_leaves_the_same_tables(cluster, new_project, mon
         spread.write(f"logs/{log.name}", log.read_bytes())
     for project in (local, spread):
         project.write("logs/torn.eval", log.read_bytes()[:-99])
+    local.build()
     monkeypatch.setattr("scorelake.lake.ingest.workers.BYTES_PER_BATCH", 1)
     n_unfinished = []
 
@@ -46,7 +47,7 @@ def test_a_worker_killed_midway_leaves_the_same_tables(cluster, new_project, mon
         scorelake.build(spread.root, progress=kill_at_the_first_result, scheduler=cluster.address)
         assert n_unfinished[0] > 0 and len(watcher.nthreads()) == 1
     tables = tables_of(spread)
-    assert tables == tables_of(local.build())
+    assert tables == tables_of(local)
     assert len(tables["attempts"]) == 60 and len(spread.findings("refused_file")) == 1
 
 

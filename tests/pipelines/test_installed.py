@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from scorelake.lake.source_version import source_version
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
 
@@ -28,6 +30,11 @@ def test_a_wheel_runs_the_demo_beside_a_users_own_modules(tmp_path):
     script = "import scorelake.cli as cli; print(cli.__file__); cli.main(['demo'])"
     said = run(sys.executable, "-c", script, cwd=work, PYTHONPATH=str(site))
     assert said.startswith(str(site)) and "sim/borealis-1 leads company@2" in said
+    script = "from scorelake.lake.source_version import source_version; print(source_version())"
+    assert (
+        run(sys.executable, "-c", script, cwd=work, PYTHONPATH=str(site)).strip()
+        == source_version()
+    )
 
 
 def test_dvc_repro_reproduces_the_demo(tmp_path):

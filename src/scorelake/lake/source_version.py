@@ -8,25 +8,26 @@ from pathlib import Path
 
 import scorelake
 
-MAPPED_PACKAGES = ("assets", "schemas")
+MAPPED_PACKAGES = ("assets", "pipelines", "schemas")
 CODE_SUFFIXES = (".py", ".sql", ".yaml")
 
 
 @cache
 def source_version() -> str:
-    folders = [Path(scorelake.__file__).parent]
+    """The same for a checkout and an installed copy of it, so it can compare two machines."""
+    tops = {"": str(Path(scorelake.__file__).parent)}
     for package in MAPPED_PACKAGES:  # in a checkout these lie outside the first folder
-        spec = find_spec(f"scorelake.{package}")
-        folders += [Path(spec.origin).parent] if spec and spec.origin else []
+        if (spec := find_spec(f"scorelake.{package}")) and spec.origin:
+            tops[os.sep + package] = os.path.dirname(spec.origin)
     paths = {
-        os.path.join(folder, name)
-        for top in folders
+        (within + folder.removeprefix(top), name): os.path.join(folder, name)
+        for within, top in tops.items()
         for folder, _, names in os.walk(top)
         for name in names
         if name.endswith(CODE_SUFFIXES)
     }
     digest = hashlib.sha256()
-    for path in sorted(paths):
+    for _, path in sorted(paths.items()):
         with open(path, "rb") as stream:
             digest.update(stream.read())
     return digest.hexdigest()

@@ -63,6 +63,10 @@ class Cluster:
             self._client.submit(self._run, self._task(work, job), key=(name, at), priority=-at)
             for at, job in enumerate(jobs)
         ]
+        return self._results(futures)
+
+    def _results(self, futures: list[Any]) -> Iterator[Any]:
+        """Each future is let go, so that its worker can forget the result."""
         while futures:
             yield self._unpacked(self._outcome_of(futures.pop(0)), "a worker")
 

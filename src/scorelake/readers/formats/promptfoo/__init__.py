@@ -24,4 +24,4 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
     return runs_from(log.file.read_json(Output))
 
 
-READER = Reader(name="promptfoo", version=1, recognises=recognises, read=read)
+READER = Reader(name="promptfoo", version=2, recognises=recognises, read=read)

@@ -19,6 +19,7 @@ from scorelake.readers.formats.promptfoo.output import (
     Usage,
 )
 from scorelake.readers.item_checks import are_fractions
+from scorelake.readers.trials import essentials
 from scorelake.readers.values import finite, time_from_iso
 from scorelake.schemas import (
     Attempt,
@@ -92,7 +93,7 @@ def _run(
     return LoggedRun(
         run_id=fingerprint(
             "promptfoo",
-            output.eval_id or output.results.timestamp or items,
+            output.eval_id or output.results.timestamp or [essentials(items), values],
             position,
             msgspec.to_builtins(column),
             model,
