@@ -30,8 +30,8 @@ def blocks(language, pages=PAGES):
 @pytest.fixture(scope="module")
 def demo(new_project):
     project = new_project()
-    project.run("demo", ".")
-    return project
+    project.run("demo", ".", "--no-build")
+    return project.build()
 
 
 @pytest.mark.parametrize("block", blocks("console"))

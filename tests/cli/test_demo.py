@@ -26,19 +26,24 @@ def test_the_demo_tells_its_story(demo):
     assert "Nothing new" in demo.says("demo", ".")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "dark"), (360, "light")])
-def test_the_demos_report_has_every_section(demo, browser, width, scheme):
+def test_the_demos_report_has_every_section(demo, browser):
     assert "Open report.html in a browser" in demo.output
-    with opened(browser, demo.root / "report.html", width, color_scheme=scheme) as page:
+    with opened(browser, demo.root / "report.html") as page:
         assert layout_faults(page) == []
         assert page.locator("section").count() == 13
         assert page.locator("#drift svg text", has_text="undeclared change").count() == 1
         assert f"{NEW} outscores {RIVAL} on 5 of the 6" in page.locator("header").inner_text()
 
-        for chart in page.locator(".chart", has_text="Total").all():
+        waterfalls = page.locator(".chart", has_text="Total").all()
+        assert len(waterfalls) == 11
+        for chart in waterfalls:
             figures = chart.locator(".role-mark").last.locator("text").all_text_contents()
             *parts, total = map(float, figures)
             assert sum(parts) == approx(total, abs=0.005 * len(figures))
+        assert "Cannot be told apart" not in page.content()
+
+        page.set_viewport_size({"width": 360, "height": 700})
+        assert layout_faults(page) == []
 
 
 def test_the_demo_refuses_a_folder_that_holds_other_work(project):

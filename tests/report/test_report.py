@@ -47,6 +47,9 @@ def lake(new_project):
     rows += [
         (MARKUP, GROUP, version, score, 400) for version, score in (("1", 0.5), (VERSION, 0.7))
     ]
+    for version in ("1", "2"):
+        trial = {"benchmark": "trial", "benchmark_version": version, "n_dataset": 50}
+        project.log(f"trial-{version}", [1, 0, 1, 1], model="top", **trial)
     project.write("logs/board.csv", csv_text("model benchmark benchmark_version score n", rows))
     project.settings(models={MARKUP: {"succeeds": ESCAPES}})
     reasoning = [{"benchmark": "math", "weight": 3}, {"benchmark": "logic"}]
@@ -169,10 +172,19 @@ def test_a_category_is_the_weighted_mean_of_what_a_model_has(lake):
     assert rows["no-logic"] == ["52.0", "62.0", "42.0"]
 
 
+def test_a_partial_run_is_called_that_and_draws_no_history(lake):
+    page = soup_of(lake.page)
+    assert [cell.contents[0] for cell in page.select("#scores td") if "subset" in cell.text] == [
+        "75.0"
+    ]
+    (card,) = (each for each in page.select("#drift .card") if each.h4.text.strip() == "trial")
+    assert "no scores to draw" in card.text and not card.svg
+
+
 def test_the_opening_says_what_is_real_and_what_is_open(lake):
     page = soup_of(lake.page)
     changed, real, unknown = map(words_of, page.select(".brief > div"))
-    assert "From snapshot 1 to 2" in changed and f"{GROUP} got a new version" in changed
+    assert "From snapshot 1 to 2" in changed and f"{GROUP} and trial got a new version" in changed
     assert f"{MARKUP} is worse than {ESCAPES_SPELT_OUT} on spare and code" in real
     assert "better on logic?" in unknown and "logic" not in real.split("Worse.")[0]
     assert "Scores that nested@1 needs are missing for no-code" in unknown
@@ -238,6 +250,7 @@ def test_a_chart_can_be_a_png(lake):
     [
         (["drift", "--chart", "chart.pdf"], "end the file's name in .svg or .png"),
         (["drift", "--as-of", "1", "--chart", "none.svg"], "No benchmark has a second revision"),
+        (["drift", "trial", "--chart", "none.svg"], "No run covers all items of trial"),
         (["report", "-o", "logs"], "is a folder"),
         (["report", "--as-of", "1", "-o", "logs/board.csv/report.html"], "was not written"),
         (["report", "--index", "nestde"], "Did you mean 'nested@1'"),

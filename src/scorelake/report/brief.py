@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scorelake.analysis.compare.results import Comparison
-from scorelake.analysis.diagnosis.standing import current_scores
 from scorelake.analysis.drift.sentences import about_drift
 from scorelake.analysis.index.sentences import about_inversion
 from scorelake.analysis.index.standings import IndexScore
@@ -12,6 +11,7 @@ from scorelake.analysis.wording import amount, count, listing, span
 from scorelake.report.contents import Sections
 from scorelake.report.material import Material
 from scorelake.report.sections.comparisons import Succession
+from scorelake.report.sections.heat_maps import newest_scores
 from scorelake.report.sections.inversions import Inversions
 from scorelake.report.sections.leaderboards import Standings
 
@@ -50,16 +50,18 @@ def brief(material: Material, sections: Sections) -> Brief:
 def _headlines(material: Material, sections: Sections) -> list[str]:
     size = sections.provenance.size
     if size.n_models == size.n_benchmarks == 1:
-        for (score,) in current_scores(material.tables, "true").values():
+        for (score,) in newest_scores(material.evidence).values():
             value = amount(score.value, score.is_fraction)
             interval = span(score.ci_low, score.ci_high, score.is_fraction)
             ending = f", with a 95% interval of {interval}." if interval else "."
-            return [f"{score.model} scores {value} on {score.benchmark}{ending}"]
+            items = f"a subset of {score.benchmark}" if score.is_partial else score.benchmark
+            return [f"{score.model} scores {value} on {items}{ending}"]
     if not size.n_runs:
         return ["This snapshot holds no runs."]
     if size.n_models == 1:
         return ["There is one model so far, and so no ranking."]
-    return [each.lead for each in sections.standings] or ["No index ranks these models."]
+    leads = [each.lead for each in sections.standings if each.ranked]
+    return leads or ["No index ranks these models yet."]
 
 
 def _twist(inversions: Inversions) -> Iterator[Statement]:
@@ -78,7 +80,9 @@ def _changed(sections: Sections) -> Iterator[Statement]:
     if sections.audit.revisions:
         yield Statement("The benchmarks.", about_drift(sections.audit), "drift")
     if sections.moves and sections.moves.largest.delta:
-        yield Statement("The largest move.", sections.moves.largest.summary, "moves")
+        move = sections.moves.largest
+        topic = "The largest move." if move.is_fraction else "A score moved."
+        yield Statement(topic, move.summary, "moves")
     for history in sections.rank_histories:
         if history.summary:
             yield Statement(f"A new version of {history.name}.", history.summary, "ranks")
@@ -146,6 +150,9 @@ def _settled_ranks(standings: Standings) -> Iterator[Statement]:
 
 def _open_ranks(standings: Standings) -> Iterator[Statement]:
     ranked, label = standings.ranked, standings.label
+    if not ranked:
+        yield Statement(f"Who is first on {label}?", standings.lead, "leaderboard")
+        return
     contenders = [score.model for score in ranked if score.rank_low == 1]
     n_unmeasured = sum(score.rank_low is None for score in ranked)
     if len(contenders) > 1:

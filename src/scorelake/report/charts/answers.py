@@ -46,14 +46,17 @@ def save_drift(evidence: Evidence, audit: DriftAudit, path: Path) -> None:
     if not names:
         fix = "Name a benchmark to draw its scores."
         raise QueryError("No benchmark has a second revision, so there is no chart.", fix=fix)
-    panels = []
+    panels = {}
     for name in names[:MOST_HISTORIES]:
         history = benchmark_history(evidence, name, audit.steps_of(name))
-        panels.append(_titled(history.chart, name, " ".join(history.left_out)))
+        if history.chart is not None:
+            panels[name] = _titled(history.chart, name, " ".join(history.left_out))
+    if not panels:
+        raise QueryError(f"No run covers all items of {listing(names)}, so there is no chart.")
     summary = about_drift(audit)
-    if names[MOST_HISTORIES:]:
-        summary += f" Not drawn: {listing(names[MOST_HISTORIES:])}."
-    grid = alt.ConcatChart(concat=panels, columns=2, spacing=36)
+    if len(panels) < len(names):
+        summary += f" Not drawn: {listing(name for name in names if name not in panels)}."
+    grid = alt.ConcatChart(concat=list(panels.values()), columns=2, spacing=36)
     separate = grid.resolve_scale(color="independent", shape="independent")
     save_chart(_titled(separate, "Scores on each revision", summary), path)
 

@@ -63,7 +63,7 @@ def has_several_parts(row: Comparison) -> bool:
 def comparison_waterfall(row: Comparison) -> Chart:
     total = Part("Total change", row.delta or 0.0, row.delta_low, row.delta_high)
     title = "Change, in points" if row.is_fraction else "Change"
-    return waterfall(_steps(parts_of(row), total, row.is_fraction), title)
+    return waterfall(_steps(parts_of(row), total, row.is_fraction, row.higher_is_better), title)
 
 
 def gap_waterfall(found: Explanation) -> Chart:
@@ -118,7 +118,9 @@ def _model_label(row: Comparison) -> str:
     )
 
 
-def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
+def _steps(
+    parts: Sequence[Part], total: Part, is_fraction: bool, higher_is_better: bool | None = True
+) -> list[Row]:
     """Only the total's interval is drawn. That of a floating bar would be misread against zero."""
 
     def step(part: Part, start: float, hue: str) -> Row:
@@ -133,7 +135,8 @@ def _steps(parts: Sequence[Part], total: Part, is_fraction: bool) -> list[Row]:
 
     rows, so_far = [], 0.0
     for part in parts:
-        rows.append(step(part, so_far, "blue" if part.value > 0 else "red"))
+        is_gain = (part.value > 0) != (higher_is_better is False)
+        rows.append(step(part, so_far, "blue" if is_gain else "red"))
         so_far += part.value
     low, high = ends_in_units(total.low, total.high, is_fraction)
     return [*rows, replace(step(total, 0.0, "grey"), low=low, high=high)]

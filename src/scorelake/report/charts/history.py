@@ -54,7 +54,8 @@ class _Break:
 
 @dataclass(frozen=True)
 class History:
-    chart: Chart
+    chart: Chart | None
+    """None where no run is complete."""
     left_out: list[str]
     """What the chart does not show, in sentences."""
 
@@ -67,8 +68,9 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
     revisions = revisions[-MOST_REVISIONS:]
     counted = [_counted(evidence, revision) for revision in revisions]
     newest = next((score for each in reversed(counted) for score in each.values()), None)
-    scale = newest.scale if newest else None
-    scores = [{m: s for m, s in each.items() if s.scale == scale} for each in counted]
+    if newest is None:
+        return History(None, ["No run covers all of its items, so there are no scores to draw."])
+    scores = [{m: s for m, s in each.items() if s.scale == newest.scale} for each in counted]
     models = {model for each in scores for model in each}
     series = series_of(evidence.tables, _followed(scores))
     names = series.names
@@ -167,8 +169,6 @@ def _breaks(revisions: Sequence[Revision], steps: Sequence[Step]) -> list[alt.Ch
     ]
 
 
-def _axis_title(score: ModelScore | None) -> str:
-    if score is None:
-        return "No complete run"
+def _axis_title(score: ModelScore) -> str:
     unit = "Score" if score.is_fraction else clipped(score.metric, 16)
     return f"{unit} (lower is better)" if score.higher_is_better is False else unit

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from scorelake.analysis.diagnosis.standing import current_scores, direction
+from scorelake.analysis.diagnosis.standing import direction
+from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.wording import count, number
 from scorelake.report.material import Material
@@ -24,6 +25,7 @@ class Cell:
     text: str
     interval: str | None
     shade: float
+    is_partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,22 @@ class HeatMap:
     command: str
 
 
+def newest_scores(evidence: Evidence) -> dict[str, list[ModelScore]]:
+    """By benchmark, what counts on its newest revision: the best first, and partial runs last."""
+    histories = evidence.histories.values()
+    newest = [max(each, key=lambda one: (one.is_newest, one.position)) for each in histories]
+    newest = [revision for revision in newest if revision.parent_group is None]
+    evidence.load_scores(revision.benchmark for revision in newest)
+    return {
+        revision.benchmark: sorted(
+            (scores[0] for scores in by_model.values()),
+            key=lambda score: (score.is_partial, -direction(score) * score.value, score.model),
+        )
+        for revision in newest
+        if (by_model := evidence.headlines(revision))
+    }
+
+
 def heat_maps(material: Material, indices: Sequence[Standings]) -> list[HeatMap]:
     found = [*(_by_category(material, each) for each in indices), _by_benchmark(material, indices)]
     return [each for each in found if each and each.grids]
@@ -92,7 +110,7 @@ def _by_category(material: Material, standings: Standings) -> HeatMap | None:
 
 
 def _by_benchmark(material: Material, indices: Sequence[Standings]) -> HeatMap:
-    scores = current_scores(material.tables, "parent_group is null")
+    scores = newest_scores(material.evidence)
     everyone = _in_order(scores, indices)
     models = everyone[:MOST_MODELS]
     categories = _categories(material, indices)
@@ -105,7 +123,7 @@ def _by_benchmark(material: Material, indices: Sequence[Standings]) -> HeatMap:
     columns.sort(key=lambda column: (not column.category, column.category, column.name))
     return HeatMap(
         title="By benchmark",
-        meaning="The latest complete run on the newest revision, and its 95% interval if known.",
+        meaning="As scored on the newest revision, with the 95% interval where it is known.",
         grids=_grids(models, columns),
         left_out=_left_out(len(everyone) - len(models), len(scores) - len(columns)),
         command=material.command("export", "model_scores", "-o", "scores.xlsx"),
@@ -142,12 +160,14 @@ def _column(name: str, category: str, scores: Sequence[ModelScore]) -> Column:
             None if value is None else number(value, score.is_fraction, decimals=1)
             for value in (score.value, score.ci_low, score.ci_high)
         )
-        is_shaded = len(scores) > 1 and score.is_fraction and best.is_fraction
+        is_alike = score.is_fraction and best.is_fraction and not score.is_partial
+        is_shaded = is_alike and len(scores) > 1
         shade = _shade(direction(best) * (best.value - score.value)) if is_shaded else 0.0
-        return Cell(str(text), f"{low}–{high}" if low and high else None, shade)
+        return Cell(str(text), f"{low}–{high}" if low and high else None, shade, score.is_partial)
 
-    note = None if best.is_fraction else "own units"
-    note = "lower is better" if best.higher_is_better is False else note
+    note = None if best.is_fraction else "own units, unshaded"
+    if best.higher_is_better is False:
+        note = "lower is better"
     return Column(name, note, category, {score.model: cell(score) for score in scores})
 
 
