@@ -48,8 +48,8 @@ def lake(new_project):
         (MARKUP, GROUP, version, score, 400) for version, score in (("1", 0.5), (VERSION, 0.7))
     ]
     for version in ("1", "2"):
-        trial = {"benchmark": "trial", "benchmark_version": version, "n_dataset": 50}
-        project.log(f"trial-{version}", [1, 0, 1, 1], model="top", **trial)
+        trial = {"model": "top", "benchmark": "trial", "version": version, "limit": 4}
+        project.log(f"trial-{version}", [1, 0, 1, 1] * 10, **trial)
     project.write("logs/board.csv", csv_text("model benchmark benchmark_version score n", rows))
     project.settings(models={MARKUP: {"succeeds": ESCAPES}})
     reasoning = [{"benchmark": "math", "weight": 3}, {"benchmark": "logic"}]

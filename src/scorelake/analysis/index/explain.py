@@ -72,7 +72,12 @@ def explain(
     a, b = known_model(evidence.tables, a), known_model(evidence.tables, b)
     if a == b:
         raise QueryError(f"Both names stand for {a}.", fix="Name two models.")
-    board = additive_board(evidence, index)
+    return explain_on(evidence, additive_board(evidence, index), a, b, against)
+
+
+def explain_on(
+    evidence: Evidence, board: Board, a: str, b: str, against: str | None = None
+) -> Explanation:
     gap = _gap(evidence, board, a, b)
     trailer, leader = (a, b) if gap.total.value <= 0 else (b, a)
     other_board = _other_board(evidence, board, against, trailer, leader)

@@ -93,10 +93,10 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
     ranges = chart_of(_ranges(scores) if len(models) > len(names) else [])
     layers = [
         ranges.mark_rect(color=colour("grey"), opacity=0.16).encode(
-            left, y, x2="right:Q", y2="highest:Q"
+            left, y, x2=alt.X2("right:Q"), y2=alt.Y2("highest:Q")
         ),
         *(layer.encode(at) for layer in _breaks(revisions, steps)),
-        levels.mark_rule(strokeWidth=2).encode(left, x2="right:Q"),
+        levels.mark_rule(strokeWidth=2).encode(left, x2=alt.X2("right:Q")),
         levels.mark_point(filled=True, opacity=1, size=60 if len(revisions) <= 4 else 36).encode(
             at, series.shapes
         ),
@@ -161,11 +161,10 @@ def _breaks(revisions: Sequence[Revision], steps: Sequence[Step]) -> list[alt.Ch
     declared = chart_of(each for each in is_silent if not is_silent[each])
     undeclared = chart_of(each for each in is_silent if is_silent[each])
     word = "undeclared change" if len(revisions) <= 3 else "!"
-    flags = undeclared.mark_text(color=colour("red"), fontWeight="bold", baseline="bottom")
     return [
         declared.mark_rule(color=colour("grey"), strokeDash=[3, 3]),
         undeclared.mark_rule(color=colour("red"), strokeWidth=2.5),
-        flags.encode(y=alt.value(-3), text=alt.value(word)),
+        undeclared.mark_text(text=word, y=-10, color=colour("red"), fontWeight="bold"),
     ]
 
 

@@ -65,7 +65,7 @@ class Frame:
 
     def intervals(self) -> alt.Chart:
         known = self.marks().transform_filter("isValid(datum.low) && isValid(datum.high)")
-        return known.encode(x=self.x("low"), x2="high:Q")
+        return known.encode(x=self.x("low"), x2=alt.X2("high:Q"))
 
     def around(self, *layers: alt.Chart) -> alt.LayerChart:
         zero = chart_of([Row(label="", figure="", end=0.0, colour="")])
@@ -83,16 +83,16 @@ class Frame:
         ).encode(y=self.y())
         centred = alt.expr(f"{-LINE_HEIGHT / 2} * (length(datum.label) - 1)")
         raised = alt.expr(f"datum.remark ? {-LINE_HEIGHT / 2} : 0")
-        labels = texts.mark_text(align="left", lineHeight=LINE_HEIGHT, dy=centred)
+        left, right = -LABEL_WIDTH, PLOT_WIDTH + FIGURE_WIDTH
+        labels = texts.mark_text(align="left", x=left, dy=centred, lineHeight=LINE_HEIGHT)
         remarks = texts.mark_text(
-            align="right", dy=LINE_HEIGHT / 2, color=colour("muted"), fontSize=FONT_SIZE - 2
+            align="right", x=right, dy=LINE_HEIGHT / 2, color=colour("muted"), size=FONT_SIZE - 2
         )
-        figures = texts.mark_text(align="right", dy=raised, fontWeight="bold")
-        right = alt.value(PLOT_WIDTH + FIGURE_WIDTH)
+        figures = texts.mark_text(align="right", x=right, dy=raised, fontWeight="bold")
         return [
-            labels.encode(x=alt.value(-LABEL_WIDTH), text="label:N"),
-            remarks.encode(x=right, text="remark:N"),
-            figures.encode(x=right, text="figure:N"),
+            labels.encode(alt.Text("label:N")),
+            remarks.encode(alt.Text("remark:N")),
+            figures.encode(alt.Text("figure:N")),
         ]
 
 
@@ -105,16 +105,18 @@ def _two_lines(label: str) -> list[str]:
 def waterfall(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
     """Each bar begins where the one above it ended, and the last is their total."""
     frame = Frame(rows, axis_title)
-    bars = frame.marks().mark_rule(strokeWidth=16).encode(x=frame.x("start"), x2="end:Q")
+    bars = frame.marks().mark_rule(strokeWidth=16).encode(x=frame.x("start"), x2=alt.X2("end:Q"))
     links = (
         frame.marks()
         .transform_filter(f"datum.place < {len(rows) - 1}")
         .transform_calculate(above="datum.place - 0.25", below="datum.place + 1.25")
         .mark_rule()
-        .encode(x=frame.x("end"), y=frame.y("above"), y2="below:Q")
-        .encode(color=alt.value(colour("grey")))
+        .encode(x=frame.x("end"), y=frame.y("above"), y2=alt.Y2("below:Q"))
+        .encode(color=alt.ColorValue(colour("grey")))
     )
-    whiskers = frame.intervals().mark_rule(strokeWidth=1.5).encode(color=alt.value(colour("ink")))
+    whiskers = (
+        frame.intervals().mark_rule(strokeWidth=1.5).encode(color=alt.ColorValue(colour("ink")))
+    )
     return frame.around(links, bars, whiskers)
 
 
@@ -127,7 +129,7 @@ def dots(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
 def dumbbells(rows: Sequence[Row], axis_title: str) -> alt.LayerChart:
     """From a ring at `start` to a dot at `end`."""
     frame = Frame(rows, axis_title, from_zero=False)
-    links = frame.marks().mark_rule(strokeWidth=2).encode(x=frame.x("start"), x2="end:Q")
+    links = frame.marks().mark_rule(strokeWidth=2).encode(x=frame.x("start"), x2=alt.X2("end:Q"))
     rings = frame.marks().mark_point(size=60, fill=colour("paper"), opacity=1)
     points = frame.marks().mark_circle(size=80, opacity=1)
     return frame.around(links, rings.encode(x=frame.x("start")), points.encode(x=frame.x("end")))

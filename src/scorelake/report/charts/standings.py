@@ -65,9 +65,11 @@ def score_against_cost(scores: Sequence[PricedScore], axis_title: str) -> Chart:
     base = chart_of(scores).encode(dollars, alt.Y("score:Q", scale=y_scale, title=axis_title))
     layers = [
         base.mark_rule(color=colour("grey"), strokeWidth=1.5).encode(
-            alt.Y("low:Q", scale=y_scale, title=axis_title), y2="high:Q"
+            alt.Y("low:Q", scale=y_scale, title=axis_title), y2=alt.Y2("high:Q")
         ),
         base.mark_circle(size=330, color=colour("blue"), opacity=1, stroke=colour("paper")),
-        base.mark_text(color=colour("paper"), fontWeight="bold", fontSize=11).encode(text="key:N"),
+        base.mark_text(color=colour("paper"), fontWeight="bold", fontSize=11).encode(
+            text=alt.Text("key:N")
+        ),
     ]
     return alt.LayerChart(layer=layers, width=PLOT_WIDTH, height=PLOT_HEIGHT)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scorelake.analysis.index.explain import Explanation, explain
+from scorelake.analysis.index.explain import Explanation, explain_on
 from scorelake.analysis.index.inversions import Inversion
 from scorelake.analysis.index.sentences import about_flip, about_inversion, about_inversions
 from scorelake.analysis.index.views import stored_inversions
@@ -71,7 +71,7 @@ def _pair(material: Material, standings: Standings, rows: Sequence[Inversion]) -
     if standings.is_fraction:
         is_across_indices = all(row.kind == "index" and row.is_other_gap_fraction for row in rows)
         against = first.other_view if is_across_indices else None
-        found = explain(material.evidence, a, b, standings.label, against)
+        found = explain_on(material.evidence, standings.board, a, b, against)
         options = ["--index", standings.label, *(["--against", against] if against else [])]
         command = material.command("explain", a, b, *options)
         diagnosis = Diagnosis(found, about_flip(found), gap_waterfall(found), command)
