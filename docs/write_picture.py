@@ -21,5 +21,5 @@ if __name__ == "__main__":
         page.goto(Path(sys.argv[1]).resolve().as_uri())
         page.add_style_tag(content=TIGHTER)
         last = page.locator(".board tr:not(.unranked)").last.bounding_box()
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] + 4}
+        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] - 8}
         page.screenshot(path=PICTURE, full_page=True, clip=top)

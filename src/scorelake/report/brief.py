@@ -85,7 +85,7 @@ def _changed(sections: Sections) -> Iterator[Statement]:
         yield Statement(topic, move.summary, "moves")
     for history in sections.rank_histories:
         if history.summary:
-            yield Statement(f"A new version of {history.name}.", history.summary, "ranks")
+            yield Statement(f"The index {history.name} was revised.", history.summary, "ranks")
     for standings in sections.standings:
         if standings.warning:
             yield Statement(f"The index {standings.label}.", standings.warning, "leaderboard")
