@@ -8,7 +8,9 @@ from .measure import Run, require_equal, run_python
 SAMPLES_DF = """
 import sys
 from inspect_ai.analysis import samples_df
-print(len(samples_df(sys.argv[1], quiet=True, full={full}, parallel={parallel})))
+unused = {{"messages", "events", "store", "attachments"}}
+table = samples_df(sys.argv[1], quiet=True, full={full}, parallel={parallel}, exclude_fields=unused)
+print(len(table))
 """
 JSON_LOADS = """
 import json, pathlib, sys
@@ -28,7 +30,10 @@ print(database.execute("select count(*) from scores").fetchall()[0][0])
 
 
 def samples_df(logs: Logs, full: bool) -> Run:
-    """`parallel` gives each log a process, so it speeds up many logs and slows down one."""
+    """`parallel` gives each log a process, so it speeds up many logs and slows down one.
+
+    Leaving out the transcripts takes as long as reading them, in a third of the memory.
+    """
     parallel = len(list(logs.folder.iterdir())) > 1
     return _counting(SAMPLES_DF.format(full=full, parallel=parallel), logs.folder, logs.n_attempts)
 

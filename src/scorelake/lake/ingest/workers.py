@@ -66,8 +66,9 @@ class ProcessPool:
         return results
 
     def close(self) -> None:
+        """Work that is left after a failure or an interrupt is not waited for."""
         if self._executor:
-            self._executor.shutdown()
+            self._executor.shutdown(kill_workers=True)
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def map_batches(
         return
     n_rounds = max(math.ceil(total / (n_workers * BYTES_PER_BATCH)), 2)
     batches = _batches(jobs, total / (n_workers * n_rounds))
-    progress(f"{activity} {len(jobs):,} files")
+    progress(f"{activity} {len(jobs):,} {'file' if len(jobs) == 1 else 'files'}")
     n_done = 0
     for batch, result in zip(batches, workers.map(work, batches), strict=True):
         n_done += len(batch)

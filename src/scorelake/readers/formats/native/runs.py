@@ -1,8 +1,10 @@
 """Gathers the lines of one run, keeping hashes and dropping text as it goes."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import msgspec
+from msgspec import structs
 
 from scorelake.errors import LogError
 from scorelake.readers.agents.memory import with_memory_metrics
@@ -79,7 +81,9 @@ class OpenRun:
             for metric, value in (scores or dict.fromkeys(metrics)).items():
                 is_unexplained = value is None and attempt.outcome is Outcome.SCORED
                 outcome = Outcome.ERROR if is_unexplained else attempt.outcome
-                attempts.append(attempt.replace(metric=metric, value=value, outcome=outcome))
+                attempts.append(
+                    structs.replace(attempt, metric=metric, value=value, outcome=outcome)
+                )
         return attempts
 
     def _traces(self) -> list[Trace]:
@@ -110,7 +114,7 @@ def _unscored(line: AttemptLine, number: int) -> Attempt:
         value=None,
         outcome=line.outcome or Outcome.SCORED,
         attempt=number,
-        item_hash=input_hash and hash_text(input_hash + (target_hash or "")),
+        item_hash=input_hash and _item_hash(input_hash, target_hash),
         input_hash=input_hash,
         target_hash=target_hash,
         output_hash=_hash(line.output, line.output_hash),
@@ -125,6 +129,12 @@ def _unscored(line: AttemptLine, number: int) -> Attempt:
         failure_type=failure_label(line.failure_type),
         is_auditable=True if line.transcript else None,
     )
+
+
+@lru_cache(maxsize=100_000)
+def _item_hash(input_hash: str, target_hash: str | None) -> str:
+    """Remembered, since one model after another is given the same items."""
+    return hash_text(input_hash + (target_hash or ""))
 
 
 def _lacking_a_transcript(trace: Trace) -> Trace:
