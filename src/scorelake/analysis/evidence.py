@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scorelake.analysis.items import Items, RunItems, Selection, load_items
 from scorelake.analysis.rows import ITEMS, GroupMember, ModelScore, Revision, most_preferred_first
 from scorelake.lake.tables import Tables
+from scorelake.schemas import fingerprint
 
 MOST_MODELS_LOADED_SINGLY = 8
 
@@ -96,6 +97,12 @@ class Evidence:
     def load_parts(self, scores: Iterable[ModelScore]) -> None:
         """One query for many scores, which `parts` then finds ready."""
         self._load(selection for each in scores for _, _, selection in self._selections(each))
+
+    def stamp(self, scores: Iterable[ModelScore]) -> str:
+        """For the cache: changes whenever the items of these scores, or their values, might."""
+        parts = [(score.failure_value, self._selections(score)) for score in scores]
+        runs = (run for _, found in parts for _, _, selection in found for run in selection)
+        return fingerprint(parts, [self.tables.readings[run.run_id] for run in runs])
 
     def forget_items(self) -> None:
         self._items.clear()

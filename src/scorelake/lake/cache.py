@@ -22,6 +22,8 @@ from scorelake.schemas import fingerprint
 Value = TypeVar("Value")
 
 SLOTS_PER_QUERY = 500
+MOST_BYTES = 900_000_000
+"""SQLite refuses a row of a gigabyte."""
 CREATE = """
     create table if not exists entries (
         shelf text, slot text, stamp text, value blob, primary key (shelf, slot)
@@ -60,6 +62,12 @@ class Cache:
                 self.keep(shelf, slot, stamps[slot], value)
                 yield slot, value
 
+    def one(
+        self, shelf: Shelf[Value], slot: str, stamp: str, work_out: Callable[[], Value]
+    ) -> Value:
+        ((_, value),) = self.each(shelf, {slot: stamp}, lambda _: [(slot, work_out())])
+        return value
+
     def recall(self, shelf: Shelf[Value], stamps: Mapping[str, str]) -> Iterator[tuple[str, Value]]:
         decoder, unpacker = msgspec.msgpack.Decoder(shelf.kind), zstandard.ZstdDecompressor()
         slots = list(stamps)
@@ -73,8 +81,10 @@ class Cache:
                         yield slot, decoder.decode(unpacker.decompress(packed))
 
     def keep(self, shelf: Shelf[Value], slot: str, stamp: str, value: Value) -> None:
-        if self._is_writable:
-            packed = self._packer.compress(msgspec.msgpack.encode(value))
+        if not self._is_writable:
+            return
+        packed = self._packer.compress(msgspec.msgpack.encode(value))
+        if len(packed) < MOST_BYTES:
             self._execute(
                 "replace into entries values (?, ?, ?, ?)", shelf.name, slot, stamp, packed
             )

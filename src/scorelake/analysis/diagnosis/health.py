@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, median
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.scaling import normalised, normaliser_for
+from scorelake.lake.cache import Shelf
+from scorelake.schemas import fingerprint
 from scorelake.stats.discrimination import count_tiers, interaction_noise, signal_share
 from scorelake.stats.distributions import ALPHA
 from scorelake.stats.effects import holm
@@ -44,16 +46,33 @@ class Health:
     n_suspect_items: int | None
 
 
+class Contest(NamedTuple):
+    """How well a benchmark tells its leaders apart."""
+
+    reliability: float | None
+    separated: set[tuple[int, int]] | None
+
+
+CONTESTS = Shelf("contests", Contest)
+
+
 def find_health(evidence: Evidence, keys: KeyCheck) -> Iterator[Health]:
     tables = evidence.tables
     counting = f"select benchmark, count(*) from ({query('diagnosis/current_scores')}) group by 1"
     n_models = dict(tables.execute(counting).fetchall())
     n_suspects = Counter(item.benchmark for item in keys.suspects)
     leaders = current_scores(tables, "place <= $n_top", n_top=N_TOP)
-    evidence.load_parts(score for top in leaders.values() if len(top) > 1 for score in top)
-    for benchmark, top in leaders.items():
-        headroom, reliability = _headroom(evidence, top), _reliability(evidence, top)
-        separated = _separated_pairs(evidence, top)
+
+    def contests(benchmarks: list[str]) -> Iterator[tuple[str, Contest]]:
+        tops = {benchmark: leaders[benchmark] for benchmark in benchmarks}
+        evidence.load_parts(score for top in tops.values() if len(top) > 1 for score in top)
+        for benchmark, top in tops.items():
+            yield benchmark, Contest(_reliability(evidence, top), _separated_pairs(evidence, top))
+
+    stamps = {name: fingerprint(repr(top), evidence.stamp(top)) for name, top in leaders.items()}
+    for benchmark, (reliability, separated) in tables.cache.each(CONTESTS, stamps, contests):
+        top = leaders[benchmark]
+        headroom = _headroom(evidence, top)
         n_pairs = len(top) * (len(top) - 1) // 2
         yield Health(
             benchmark=benchmark,

@@ -1,7 +1,7 @@
 """The gap between models on an index, and how sure it is. Shared items are paired."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,10 +10,11 @@ from scorelake.analysis.differences import score_difference
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.index.board import Board
 from scorelake.analysis.index.columns import Column
+from scorelake.analysis.index.item_tables import item_tables
 from scorelake.stats.arrays import TIE_TOLERANCE, Floats
 from scorelake.stats.comparisons import unpaired
 from scorelake.stats.effects import Effect, combine, scaled, sum_of_dependent
-from scorelake.stats.ranks import ItemTable, gap_variances
+from scorelake.stats.ranks import gap_variances
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,6 @@ def index_gap_variances(evidence: Evidence, board: Board, models: Sequence[str])
             alone = _or_nan([column.estimates[model].guarded_variance for model in names])
             saving = np.add.outer(alone, alone) - leaf_gap_variances(evidence, column, names)
             saved += weight**2 * saving
-            evidence.forget_items()
     variances[np.ix_(whole, whole)] -= saved
     np.fill_diagonal(variances, 0.0)
     return np.maximum(variances, 0.0, out=variances)
@@ -82,26 +82,8 @@ def leaf_gap_variances(evidence: Evidence, column: Column, models: Sequence[str]
     if not column.slope:
         return gap_variances(own, [], None)
     scale = next(iter(column.scores.values())).scale
-    tables = list(_item_tables(evidence, column, models))
+    tables = list(item_tables(evidence, column, models))
     return column.slope**2 * gap_variances(own / column.slope**2, tables, scale)
-
-
-def _item_tables(evidence: Evidence, column: Column, models: Sequence[str]) -> Iterator[ItemTable]:
-    scores = {at: column.scores[model] for at, model in enumerate(models) if model in column.scores}
-    evidence.load_parts(scores.values())
-    alike = defaultdict(list)
-    for position, score in scores.items():
-        parts = evidence.parts(score)
-        if len(parts) == 1:
-            items = parts[0].items.scored(score.failure_value)
-            alike[items.item.tobytes()].append((position, items, score.failure_value))
-    for members in alike.values():
-        if len(members) > 1:
-            yield ItemTable(
-                models=np.array([position for position, _, _ in members]),
-                scores=np.array([items.values(failure) for _, items, failure in members]),
-                clusters=members[0][1].cluster_codes(),
-            )
 
 
 def _or_nan(numbers: list[float | None]) -> Floats:

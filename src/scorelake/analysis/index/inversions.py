@@ -210,7 +210,6 @@ def _count_wins(
         n_won += leads > TIE_TOLERANCE
         n_surely_won += leads > np.maximum(Z * np.sqrt(variances), TIE_TOLERANCE)
         n_compared += is_shared
-    evidence.forget_items()
     return n_won, n_surely_won, n_compared
 
 
