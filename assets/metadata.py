@@ -9,6 +9,10 @@ from scorelake.schemas import contract
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 200
+COUNT_ATTEMPTS = """
+    select coalesce(sum(n_attempts), 0)::bigint from logged_runs
+    semi join runs using (run_id, reading_id)
+"""
 
 Metadata = dict[str, str | int | dg.TableMetadataValue]
 
@@ -16,7 +20,9 @@ Metadata = dict[str, str | int | dg.TableMetadataValue]
 def table_metadata(build: Build, table: str) -> Metadata:
     """A table is derived before its snapshot exists, so a new one names the snapshot before."""
     tables = build.draft.tables
-    (n_rows,) = tables.column(f"select count(*) from {table}")
+    (n_rows,) = tables.column(
+        COUNT_ATTEMPTS if table == "attempts" else f"select count(*) from {table}"
+    )
     metadata: Metadata = {"dagster/row_count": n_rows, "preview": _preview(tables, table)}
     if build.parent is None:
         return metadata

@@ -100,9 +100,15 @@ class Evidence:
 
     def stamp(self, scores: Iterable[ModelScore]) -> str:
         """For the cache: changes whenever the items of these scores, or their values, might."""
-        parts = [(score.failure_value, self._selections(score)) for score in scores]
-        runs = (run for _, found in parts for _, _, selection in found for run in selection)
-        return fingerprint(parts, [self.tables.readings[run.run_id] for run in runs])
+        terms: list[object] = []
+        run_ids: list[str] = []
+        for score in scores:
+            terms.append((score.basis, score.metric, score.failure_value, score.run_ids))
+            run_ids += score.run_ids
+            for _, weight, members in self._selections(score) if score.is_group else ():
+                terms.append((weight, members))
+                run_ids += (member.run_id for member in members)
+        return fingerprint(terms, [self.tables.readings[run_id] for run_id in run_ids])
 
     def forget_items(self) -> None:
         self._items.clear()

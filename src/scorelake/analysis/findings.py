@@ -32,7 +32,11 @@ def _by_rules(tables: Tables) -> Iterator[Finding]:
     definitions = (each.definition for each in tables.indices)
     benchmarks = tables.settings.benchmarks
     chances = {name: each.chance for name, each in benchmarks.items() if each.chance}
+    ranges = tables.execute("select max(range_low), min(range_high) from scores").fetchall()
+    ((highest_low, lowest_high),) = ranges
     offered = {
+        "highest_low": highest_low,
+        "lowest_high": lowest_high,
         "published_indices": [d.published.benchmark for d in definitions if d.published],
         "benchmarks_with_chance": list(chances),
         "benchmarks_with_range": [name for name, each in benchmarks.items() if each.range],

@@ -101,8 +101,9 @@ def normalise(estimate: Estimate, normaliser: Normaliser, clip: bool) -> Estimat
         # An interval can reach below zero, where only the logarithm's tangent can follow it.
         return mapped if math.isfinite(mapped) else value + slope * (end - raw)
 
-    ends = sorted(map_end(end) for end in (estimate.low, estimate.high) if end is not None)
-    low, high = ends if len(ends) == 2 else (None, None)
+    low = high = None
+    if estimate.low is not None and estimate.high is not None:
+        low, high = sorted((map_end(estimate.low), map_end(estimate.high)))
     guarded = estimate.guarded_variance
     return Estimate(
         limit(value),

@@ -2,6 +2,7 @@
 with item_extremes as (
     select run_id, metric, min(value) as least_item, max(value) as greatest_item
     from attempts
+    where value < $highest_low or value > $lowest_high  -- lets Parquet's statistics skip the rest
     group by run_id, metric
 ),
 
