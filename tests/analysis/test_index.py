@@ -47,6 +47,11 @@ def project(new_project):
     project.write("logs/tracks.csv", csv_text("model benchmark track score date", tracks))
     project.index("either_track", 1, parts(agent=1))
     project.index("own_track", 1, [{"benchmark": "agent", "track": "adaptive"}])
+    extreme = [("top", "s", 0.99, 0.02), ("top", "t", 0.99, 0.02), ("top", "rating", 1990, 40)]
+    extreme += [("last", "s", 0.01, 0.02), ("last", "t", 0.01, 0.02)]
+    project.write("logs/extreme.csv", csv_text("model benchmark score stderr", extreme))
+    project.index("bounded", 1, [{"benchmark": "s"}, {"benchmark": "t", "chance": 0.5}])
+    project.index("unbounded", 1, [*parts(s=1), {"benchmark": "rating", "range": [1000, 2000]}])
     return project.build()
 
 
@@ -93,6 +98,14 @@ def test_a_missing_score_leaves_bounds_or_is_skipped_and_labelled(project, lake)
     assert found == approx(["C", None, None, 0.5, 0.45, 0.95])
     assert by_model(lake.index("skipping"))["C"] == approx(0.9)
     assert "90.00*" in project.says("index", "skipping")
+
+
+def test_an_interval_is_clipped_only_to_what_the_index_can_take(lake):
+    bounded = lake.index("bounded")
+    assert by_model(bounded, "ci_high")["top"] == approx(1)
+    # With nothing right, s gives 0 and t gives (0 - 0.5) / (1 - 0.5).
+    assert by_model(bounded, "ci_low")["last"] == approx(-0.5)
+    assert by_model(lake.index("unbounded"), "ci_high")["top"] > 1.02
 
 
 def test_weights_multiply_down_the_tree_and_repeated_leaves_merge(lake):

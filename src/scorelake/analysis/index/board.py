@@ -11,7 +11,7 @@ from scorelake.analysis.index.tree import Leaf, Node, Tree, resolve_tree
 from scorelake.lake.index_files import IndexDefinition, IndexFile
 from scorelake.lake.tables import Tables
 from scorelake.schemas import fingerprint
-from scorelake.stats.estimates import Estimate, weighted_sum
+from scorelake.stats.estimates import Estimate, Scale, weighted_sum
 
 NOTHING = Estimate(0.0, 0.0, guarded_variance=0.0)
 
@@ -86,7 +86,21 @@ class Board:
             benchmark = self.columns[name].leaf.benchmark
             so_far = by_benchmark.get(benchmark, NOTHING)
             by_benchmark[benchmark] = _plus(so_far, estimates[name], weight)
-        return weighted_sum(list(by_benchmark.values()), [1.0] * len(by_benchmark), None)
+        parts = list(by_benchmark.values())
+        return weighted_sum(parts, [1.0] * len(parts), self._scale(model))
+
+    def _scale(self, model: str) -> Scale | None:
+        """The values that a model could get. None unless each of its components is bounded."""
+        estimates = self.estimates(model)
+        least = most = 0.0
+        for name, weight in self.weights(model).items():
+            extremes = self.columns[name].extremes
+            # A declared range may be only a bad and a good value, which a score can pass.
+            if extremes is None or not extremes.contains(estimates[name].value):
+                return None
+            least += weight * extremes.low
+            most += weight * extremes.high
+        return Scale(least, most)
 
 
 def _plus(total: Estimate, part: Estimate, weight: float) -> Estimate:

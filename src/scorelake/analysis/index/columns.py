@@ -13,7 +13,7 @@ from scorelake.analysis.scaling import normalised, normaliser_for
 from scorelake.analysis.scoring.metrics import find_metric
 from scorelake.analysis.wording import listing
 from scorelake.errors import SettingsError
-from scorelake.stats.estimates import UNIT, Estimate
+from scorelake.stats.estimates import UNIT, Estimate, Scale
 from scorelake.stats.normalise import (
     Elo,
     Linear,
@@ -70,16 +70,16 @@ class Column:
         """Only a straight line lets a paired difference in raw scores carry over."""
         return self.normaliser.slope(0.0) if isinstance(self.normaliser, Linear) else None
 
-    @property
-    def extremes(self) -> tuple[float, float] | None:
+    @cached_property
+    def extremes(self) -> Scale | None:
         """The least and the greatest normalised score that a model could get."""
         if self.leaf.clip or isinstance(self.normaliser, Standing | Elo):
-            return UNIT.low, UNIT.high
+            return UNIT
         scale = next(iter(self.scores.values())).scale
         if scale is None or not isinstance(self.normaliser, Linear):
             return None
         ends = [self.normaliser.apply(end) for end in (scale.low, scale.high)]
-        return min(ends), max(ends)
+        return Scale(min(ends), max(ends))
 
     @property
     def formula(self) -> str:

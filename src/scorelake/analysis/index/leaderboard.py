@@ -150,12 +150,14 @@ def _bounds(board: Board, estimates: Mapping[str, Estimate]) -> tuple[float, flo
     """The index if every missing score were the worst, and the best, that is possible."""
     least = most = 0.0
     for name, weight in board.nominal_weights.items():
-        known = estimates.get(name)
-        extremes = (known.value, known.value) if known else board.columns[name].extremes
-        if extremes is None:
+        if known := estimates.get(name):
+            low = high = known.value
+        elif extremes := board.columns[name].extremes:
+            low, high = extremes.low, extremes.high
+        else:
             return None
-        least += weight * extremes[0]
-        most += weight * extremes[1]
+        least += weight * low
+        most += weight * high
     return least, most
 
 
