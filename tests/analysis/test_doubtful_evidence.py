@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from pytest import approx
 
-from scorelake import Lake
+from scorelake import Lake, Recorder
 from support.tables import csv_text, item_table
 
 ALL_FAILED = [None] * 100
@@ -34,12 +34,23 @@ def write_runs(project):
     log("hasty", "qa", first(100), limit=40)
     log("hasty", "code", first(95))
     log("twin", "qa", first(60))
+    for benchmark, n_solved in {"slight": 62, "stark": 90}.items():
+        log("tuned", benchmark, first(60))
+        log("tuned", benchmark, first(n_solved), day=2, prompt="Q {question}")
 
     for benchmark in ("outage", "outage_and_more", "outage_and_prompt"):
         log("nightly", benchmark, first(80))
     log("nightly", "outage", [None] * 30 + first(50, of=70), day=2)
     log("nightly", "outage_and_more", [None] * 10 + first(40, of=90), day=2)
     log("nightly", "outage_and_prompt", [None] * 30 + first(50, of=70), 2, prompt="Q {question}")
+
+
+def write_native_runs(project):
+    scores = {"lost": [None, None, None], "patchy": [12.5, None, 40.0]}
+    for model, values in scores.items():
+        with Recorder(project.logs, model=model, benchmark="marks") as run:
+            for item, value in enumerate(values):
+                run.add(str(item), value)
 
 
 def write_tables(project):
@@ -67,6 +78,7 @@ def write_tables(project):
 def project(new_project):
     project = new_project()
     write_runs(project)
+    write_native_runs(project)
     write_tables(project)
     pair = [{"benchmark": "qa"}, {"benchmark": "code"}]
     project.index("strict", 1, pair)
@@ -136,6 +148,20 @@ def test_the_gate_names_the_benchmarks_that_it_could_not_judge(project, lake):
 def test_compare_says_that_a_run_is_set_aside(project, arguments):
     said = project.says("compare", *arguments, exit_code=2)
     assert "is set aside" in said and "no usable score" in said
+
+
+def test_a_run_that_failures_left_unscored_says_so(project):
+    found = project.rows("select model, set_aside_reason from runs where benchmark = 'marks'")
+    reasons = {row["model"]: row["set_aside_reason"] for row in found}
+    assert reasons["lost"] == "every attempt failed"
+    assert reasons["patchy"].startswith("1 of 3 attempts failed")
+
+
+def test_a_move_within_noise_is_not_put_down_to_the_setup(lake):
+    (slight,) = lake.compare("tuned", "tuned", benchmark="slight")
+    (stark,) = lake.compare("tuned", "tuned", benchmark="stark")
+    assert slight.summary.endswith("the prompt. The move could be noise.")
+    assert stark.summary.endswith("the prompt.")
 
 
 def test_compare_warns_that_it_fell_back_on_an_earlier_run(lake):

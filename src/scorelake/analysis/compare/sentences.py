@@ -66,6 +66,7 @@ def _summary(row: Comparison) -> str:
         return (
             f"{row.new_model} {moved} on {row.benchmark} than before, and it is not the model "
             f"that changed but {_causes(row)}."
+            + (" The move could be noise." if _could_be_zero(row) else "")
         )
     if row.what_changed == "model" and row.model_effect is not None and not row.definition_effect:
         return _same_benchmark(row, rival, moved)
@@ -125,6 +126,12 @@ def _same_benchmark(row: Comparison, rival: str, moved: str) -> str:
     if row.model_p_value is None:
         reason = "nothing shows how much of that is noise"
     return f"{row.new_model} {moved} on {row.benchmark} than {rival}, but {reason}."
+
+
+def _could_be_zero(row: Comparison) -> bool:
+    if not row.delta or row.delta_low is None or row.delta_high is None:
+        return False
+    return row.delta_low < 0 < row.delta_high
 
 
 def _lacks_direction(row: Comparison) -> bool:

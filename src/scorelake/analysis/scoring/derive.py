@@ -123,10 +123,25 @@ def _set_aside_reason(run: Run, measurements: list[Measurement], gaps: list[str]
         if not value:
             return f"it names no {name}; give its source `set: {{{name}: NAME}}`"
     if not any(each.estimate for each in measurements):
-        if run.logged.ending is Ending.FINISHED:
-            return "it has no usable score"
-        return f"it ended as {run.logged.ending} after {count(run.n_items, 'item')}, with no score"
+        return _why_unscored(run, measurements)
     return f"it lacks {listing(gaps)}, which the settings require" if gaps else None
+
+
+def _why_unscored(run: Run, measurements: list[Measurement]) -> str:
+    if run.logged.ending is not Ending.FINISHED:
+        return f"it ended as {run.logged.ending} after {count(run.n_items, 'item')}, with no score"
+    attempted = [each for each in measurements if each.n_attempts]
+    if not attempted:
+        return "it has no usable score"
+    if all(each.n_failed == each.n_attempts for each in attempted):
+        return "every attempt failed"
+    first = attempted[0]
+    if first.n_failed and first.failure_value is None and not first.is_short:
+        return (
+            f"{first.n_failed:,} of {first.n_attempts:,} attempts failed, and {first.metric} has "
+            "no worst value to give them; declare its `range`, or `failures: exclude`"
+        )
+    return "it has no usable score"
 
 
 def _run_rows(
