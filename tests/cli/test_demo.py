@@ -106,6 +106,7 @@ def test_every_diagnosis_has_something_to_show(demo):
     sizes = {cause["cause"].replace("_", " "): cause["effect"] for cause in explained["causes"]}
     named = sorted(sizes, key=explained["summary"].rindex)
     assert named[-2:] == ["cross context memory", "noise"]
+    assert explained["summary"].endswith("cross context memory. The order could be noise.")
     assert named[:-2] == sorted(named[:-2], key=sizes.get)
     assert demo.column("select model from contamination_signals where is_flagged") == [RIVAL]
     assert demo.rows("select benchmark, item_id from suspect_items") == [

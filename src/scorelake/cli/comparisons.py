@@ -18,7 +18,7 @@ METHODS = {
 
 def show_comparisons(rows: Sequence[Comparison], is_index: bool) -> None:
     if is_index or len(rows) == 1:
-        show_comparison(rows[0])
+        _show_comparison(rows[0], is_index)
         if is_index:
             heading("By component, in each benchmark's own points")
             _show_overview(rows[1:])
@@ -36,7 +36,11 @@ def show_comparisons(rows: Sequence[Comparison], is_index: bool) -> None:
     say("Add --benchmark NAME for the evidence on one benchmark.")
 
 
-def show_comparison(row: Comparison) -> None:
+def _show_comparison(row: Comparison, is_index: bool) -> None:
+    def place(version: str | None) -> str:
+        """An index's bare version would be taken for that of a benchmark in it."""
+        return f"{row.benchmark}@{version}" if is_index else version_name(version)
+
     say(row.summary)
     say()
     sides = [
@@ -46,7 +50,7 @@ def show_comparison(row: Comparison) -> None:
     table(
         ["", "model", "on", "score", "from"],
         [
-            [side, model, version_name(version), shown(value, row.is_fraction), _runs(run_ids)]
+            [side, model, place(version), shown(value, row.is_fraction), _runs(run_ids)]
             for side, model, version, value, run_ids in sides
         ],
         indent="  ",

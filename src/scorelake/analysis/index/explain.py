@@ -17,8 +17,6 @@ from scorelake.stats.effects import Effect, combine
 from scorelake.stats.weightings import share_of_weightings_won, smallest_flip
 
 EQUAL_WEIGHTS = "equal weights"
-NAMED_LAST = ("cross_context_memory", "noise")
-"""Memory is measured on other tasks and noise has no size, so neither ranks among the rest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -225,9 +223,17 @@ def _shift(part: GapPart, is_a_trailing: bool) -> float:
     return shift if is_a_trailing else -shift
 
 
-def _largest_first(cause: Cause) -> tuple[int, float]:
-    place = NAMED_LAST.index(cause.cause) if cause.cause in NAMED_LAST else -1
-    return place, -abs(cause.effect or 0.0)
+def _largest_first(cause: Cause) -> tuple[bool, float]:
+    """Memory is measured on other tasks, so its size does not rank among the rest."""
+    return cause.cause == "cross_context_memory", -abs(cause.effect or 0.0)
+
+
+def _about_causes(causes: list[Cause]) -> str:
+    """Noise is never shown to be a cause. It can only fail to be ruled out."""
+    supported = [each for each in sorted(causes, key=_largest_first) if each.verdict == "supported"]
+    named = [each.cause.replace("_", " ") for each in supported if each.cause != "noise"]
+    text = f" Causes that the evidence supports: {listing(named, len(named))}." if named else ""
+    return text + (" The order could be noise." if len(named) < len(supported) else "")
 
 
 def _summary(
@@ -244,17 +250,7 @@ def _summary(
         moved = min(categories, key=lambda part: _shift(part, is_a_trailing))
         shift = amount(_shift(moved, is_a_trailing), True, signed=True)
         cost += f". It led on {case.other_label}, and {moved.name} moved the gap most, by {shift}"
-    supported = [
-        each.cause.replace("_", " ")
-        for each in sorted(causes, key=_largest_first)
-        if each.verdict == "supported"
-    ]
-    ending = (
-        f" Causes that the evidence supports: {listing(supported, len(causes))}."
-        if supported
-        else ""
-    )
     return (
         f"{case.trailer} trails {case.leader} by {amount(-gap.total.value, True)} on {label}"
-        f"{wins}; {heaviest} costs it most, at {cost}.{ending}"
+        f"{wins}; {heaviest} costs it most, at {cost}.{_about_causes(causes)}"
     )

@@ -60,7 +60,7 @@ def show_explanation(found: Explanation) -> None:
     say(found.summary)
     spread = interval(found.gap_low, found.gap_high, signed=True)
     heading(
-        f"{found.model_a} minus {found.model_b}: {_points(found.gap)}"
+        f"{found.model_a} (A) minus {found.model_b} (B): {_points(found.gap)}"
         + ("" if spread == UNKNOWN else f" (95% interval {spread})")
     )
     _show_parts("component", found.components, found)
@@ -111,6 +111,8 @@ def _show_parts(noun: str, parts: Sequence[GapPart], found: Explanation) -> None
 
 
 def _verdict(cause: Cause) -> str:
+    if (cause.cause, cause.verdict) == ("noise", "supported"):
+        return "not ruled out"
     text = cause.verdict.replace("_", " ")
     if cause.effect:
         spread = interval(cause.low, cause.high, signed=True)
