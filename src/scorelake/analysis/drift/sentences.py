@@ -4,32 +4,53 @@ from scorelake.analysis.drift.audit import DriftAudit
 from scorelake.analysis.drift.steps import Step
 from scorelake.analysis.wording import amount, count, listing, span
 
+ALERTS = {
+    "restated": "scores on {} were restated under an unchanged name",
+    "index_edited": "{} was edited without a new version",
+    "rescored_output": "identical outputs on {} got different scores",
+    "unstable_repeat": "reruns on {} differ beyond noise",
+}
+
 
 def about_drift(audit: DriftAudit) -> str:
-    steps = audit.main_steps
-    silent = dict.fromkeys(step.benchmark for step in steps if step.is_declared is False)
-    others = dict.fromkeys(step.benchmark for step in steps if step.benchmark not in silent)
-
-    def alerted(kind: str) -> list[str]:
-        alerts = (each for each in audit.alerts if each.kind == kind)
-        return list(dict.fromkeys(str(each.benchmark or each.source_path) for each in alerts))
-
-    clauses = [
-        (silent, "{} changed without a new version"),
-        (alerted("restated"), "scores on {} were restated under an unchanged name"),
-        (alerted("index_edited"), "{} was edited without a new version"),
-        (alerted("rescored_output"), "identical outputs on {} got different scores"),
-        (alerted("unstable_repeat"), "reruns on {} differ beyond noise"),
-        (others, "{} got a new version"),
-    ]
-    found = [words.format(listing(names, 4)) for names, words in clauses if names]
-    if found:
-        lead = "Undeclared drift" if audit.has_undeclared_drift else "Drift"
-        return f"{lead}: {'; '.join(found)}."
+    silent = _stepped(audit, is_declared=False)
+    declared = [name for name in _stepped(audit, is_declared=True) if name not in silent]
+    unsure = [name for name in _stepped(audit, is_declared=None) if name not in silent + declared]
+    undeclared = _joined(
+        {"{} changed without a new version": silent} | _alerted(audit, is_undeclared=True)
+    )
+    other = _joined(
+        _alerted(audit, is_undeclared=False)
+        | {"{} got a new version": declared, "{} changed, with a version on one side only": unsure}
+    )
+    if undeclared:
+        return f"Undeclared drift: {undeclared}." + (f" Other drift: {other}." if other else "")
+    if other:
+        return f"{'Undeclared drift' if audit.has_undeclared_drift else 'Drift'}: {other}."
     benchmarks = {audit.benchmark or each.benchmark for each in audit.revisions}
     several = f"any of {count(len(benchmarks), 'benchmark')}"
     subject = min(benchmarks) if len(benchmarks) == 1 else audit.benchmark or several
     return f"No drift: nothing that the logs record has changed in {subject}."
+
+
+def _stepped(audit: DriftAudit, is_declared: bool | None) -> list[str]:
+    steps = (step for step in audit.main_steps if step.is_declared is is_declared)
+    return list(dict.fromkeys(step.benchmark for step in steps))
+
+
+def _alerted(audit: DriftAudit, is_undeclared: bool) -> dict[str, list[str]]:
+    alerts = [each for each in audit.alerts if each.is_undeclared == is_undeclared]
+    return {
+        words: [str(each.benchmark or each.source_path) for each in alerts if each.kind == kind]
+        for kind, words in ALERTS.items()
+    }
+
+
+def _joined(clauses: dict[str, list[str]]) -> str:
+    """Each clause that has names, with those in its gap."""
+    return "; ".join(
+        words.format(listing(dict.fromkeys(names), 4)) for words, names in clauses.items() if names
+    )
 
 
 def about_shift(step: Step) -> str:
