@@ -23,10 +23,9 @@ def about_revision(split: Sequence[IndexRevision]) -> str:
     means = {name: fmean(getattr(row, f"{name}_effect") for row in split) for name in FACTORS}
     largest = max(means, key=lambda name: abs(means[name]))
     return (
-        f"From version {split[0].old_version} to {split[0].new_version}, "
         f"{count(len(split), 'model')} moved by {amount(sum(means.values()), True, True)} on "
-        f"average. The largest part, {number(means[largest], True, True)}, comes from "
-        f"{FACTOR_NAMES[largest]}."
+        f"average from version {split[0].old_version} to {split[0].new_version}. The largest "
+        f"part, {number(means[largest], True, True)}, comes from {FACTOR_NAMES[largest]}."
     )
 
 

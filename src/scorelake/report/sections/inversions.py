@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scorelake.analysis.index.explain import Explanation, explain_on
-from scorelake.analysis.index.inversions import Inversion
+from scorelake.analysis.index.inversions import LEADERS, Inversion
 from scorelake.analysis.index.sentences import about_flip, about_inversion, about_inversions
 from scorelake.analysis.index.views import stored_inversions
 from scorelake.report.charts.changes import gap_waterfall
@@ -14,6 +14,7 @@ from scorelake.report.material import Material
 from scorelake.report.sections.leaderboards import Standings
 
 MOST_PAIRS = 4
+SEARCHED = f" Only the {LEADERS} leaders and the models in the settings were searched."
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def inversions_on(material: Material, standings: Standings) -> Inversions | None
     pairs = [_pair(material, standings, own) for own in highest]
     return Inversions(
         label=standings.label,
-        summary=about_inversions(rows),
+        summary=about_inversions(rows) + (SEARCHED if len(standings.ranked) > LEADERS else ""),
         rows=rows,
         pairs=pairs,
         n_pairs_left_out=len(by_pair) - len(pairs),
