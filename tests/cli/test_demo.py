@@ -31,7 +31,7 @@ def test_the_demos_report_has_every_section(demo, browser):
     with opened(browser, demo.root / "report.html") as page:
         assert layout_faults(page) == []
         assert page.locator("section").count() == 13
-        assert page.locator("#drift svg text", has_text="undeclared change").count() == 1
+        assert page.locator("#drift svg text", has_text="undeclared").count() == 1
         assert f"{NEW} outscores {RIVAL} on 5 of the 6" in page.locator("header").inner_text()
 
         waterfalls = page.locator(".chart", has_text="Total").all()

@@ -20,6 +20,13 @@ CHART_FAULTS = """() => [...document.querySelectorAll(".chart")].flatMap(chart =
     const clipped = [...chart.querySelectorAll("text")].filter(each =>
         boxOf(each).left < frame.left - 2 || boxOf(each).right > frame.right + 2);
     const faults = clipped.map(each => "clipped: " + each.textContent);
+    const level = [...chart.querySelectorAll("text:not([transform*=rotate])")]
+        .filter(each => each.textContent).map(each => [each.textContent, boxOf(each)]);
+    level.forEach(([text, a], place) => level.slice(0, place).forEach(([other, b]) => {
+        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (across > 1 && down > 4) faults.push(`overlap: ${text} and ${other}`);
+    }));
     return marks.length ? faults : ["empty: " + chart.ariaLabel];
 })"""
 
@@ -47,7 +54,7 @@ def opened(browser, path, width=1200, **options):
 
 
 def layout_faults(page):
-    """With everything unfolded: charts that are empty or clipped, and a page that is too wide."""
+    """With everything unfolded: empty charts, clipped or overlapping labels, too wide a page."""
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     excess = page.evaluate("document.documentElement.scrollWidth - innerWidth")
     return page.evaluate(CHART_FAULTS) + ([f"{excess} px too wide"] if excess > 0 else [])

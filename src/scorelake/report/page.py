@@ -22,7 +22,7 @@ from scorelake.report.palette import COLOURS
 from scorelake.stats.arrays import TIE_TOLERANCE
 
 TEMPLATES = Path(__file__).parent / "templates"
-CODE_OR_HYPHENATED = re.compile(r"(`[a-z-][\w :=-]*`|(?<!\S)(?=\S*-)[^\s`]{1,22}(?!\S))")
+CODE_OR_HYPHENATED = re.compile(r"(`[a-z-][\w :={}-]*`|(?<!\S)(?=\S*-)[^\s`]{1,22}(?!\S))")
 DEFAULT_TITLE = "Model evaluation report"
 
 

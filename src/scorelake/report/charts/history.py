@@ -14,7 +14,6 @@ from scorelake.analysis.rows import ModelScore, Revision
 from scorelake.report.charts.drawing import (
     Chart,
     chart_of,
-    clipped,
     in_units,
     version_axis,
 )
@@ -82,6 +81,8 @@ def benchmark_history(evidence: Evidence, benchmark: str, steps: Sequence[Step])
         )
     if len(known) > len(revisions):
         left_out.append(f"Shown are {len(revisions)} of its {len(known):,} revisions.")
+    if any(len(evidence.headlines(each)) > len(_counted(evidence, each)) for each in revisions):
+        left_out.append("Runs on a subset of the items are left out.")
     if scores != counted:
         left_out.append("Scores on another scale than the newest are left out.")
 
@@ -160,7 +161,7 @@ def _breaks(revisions: Sequence[Revision], steps: Sequence[Step]) -> list[alt.Ch
     }
     declared = chart_of(each for each in is_silent if not is_silent[each])
     undeclared = chart_of(each for each in is_silent if is_silent[each])
-    word = "undeclared change" if len(revisions) <= 3 else "!"
+    word = "undeclared" if len(revisions) <= 4 else "!"
     return [
         declared.mark_rule(color=colour("grey"), strokeDash=[3, 3]),
         undeclared.mark_rule(color=colour("red"), strokeWidth=2.5),
@@ -169,5 +170,5 @@ def _breaks(revisions: Sequence[Revision], steps: Sequence[Step]) -> list[alt.Ch
 
 
 def _axis_title(score: ModelScore) -> str:
-    unit = "Score" if score.is_fraction else clipped(score.metric, 16)
+    unit = "Score" if score.is_fraction else "In its own units"
     return f"{unit} (lower is better)" if score.higher_is_better is False else unit
