@@ -116,7 +116,7 @@ def gate(project, new, *options, baseline="base", exit_code):
 )
 def test_the_gate_cannot_tell_where_the_candidates_run_is_set_aside(project, arguments):
     said = gate(project, *arguments, exit_code=3)
-    assert "is set aside" in said and "no usable score" in said
+    assert "is set aside" in said and "every attempt failed" in said
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_the_gate_names_the_benchmarks_that_it_could_not_judge(project, lake):
 )
 def test_compare_says_that_a_run_is_set_aside(project, arguments):
     said = project.says("compare", *arguments, exit_code=2)
-    assert "is set aside" in said and "no usable score" in said
+    assert "is set aside" in said and "every attempt failed" in said
 
 
 def test_a_run_that_failures_left_unscored_says_so(project):

@@ -12,6 +12,7 @@ from scorelake.lake.project import (
     DEFAULT_SOURCE,
     INDEX_FOLDER,
     METRICS_FILE,
+    REPORT_FILE,
     SETTINGS_FILE,
     Project,
 )
@@ -84,7 +85,8 @@ class Sources:
     def files_under(self, roots: Sequence[Path]) -> list[Path]:
         own_folders = {self.project.store.folder, self.project.root / INDEX_FOLDER}
         paths = {path for root in roots for path in _files_under(root, own_folders)}
-        return sorted(paths - {self.project.root / METRICS_FILE}, key=lambda path: path.parts)
+        own = {self.project.root / name for name in (METRICS_FILE, REPORT_FILE)}
+        return sorted(paths - own, key=lambda path: path.parts)
 
 
 def _files_under(root: Path, skipped: set[Path]) -> Iterator[Path]:

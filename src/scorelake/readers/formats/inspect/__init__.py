@@ -95,7 +95,7 @@ def _served_model(samples: list[ScoredSample]) -> str | None:
 
 READER = Reader(
     name="inspect",
-    version=2,
+    version=3,
     recognises=recognises,
     read=read,
     is_side_file=lambda file: file.name in INDEX_FILES,

@@ -38,7 +38,7 @@ def metrics_and_attempts(
 ) -> tuple[list[LoggedMetric], list[Attempt]]:
     metrics: dict[str, LoggedMetric] = {}
     attempts: list[Attempt] = []
-    in_samples = _series_in(samples)
+    in_samples = _series_in(samples) or _series_lost(header, samples)
     reported: dict[Series, list[ReportedScore]] = {}
     for score in header.reported_scores():
         reported.setdefault(_series_of(score, in_samples), []).append(score)
@@ -87,6 +87,13 @@ def _series_in(samples: list[ScoredSample]) -> list[Series]:
                 if to_number(part) is not None:
                     found[Series(scorer, key)] = None
     return list(found)
+
+
+def _series_lost(header: Header, samples: list[ScoredSample]) -> list[Series]:
+    """Where every sample ended in an error, only the header names what would have scored them."""
+    if {sample.attempt.outcome for sample in samples} != {Outcome.ERROR}:
+        return []
+    return [Series(scorer.name.split("/")[-1], None) for scorer in header.eval.scorers or []]
 
 
 def _series_of(score: ReportedScore, in_samples: list[Series]) -> Series:
