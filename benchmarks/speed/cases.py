@@ -153,8 +153,6 @@ def dask(bench: Bench) -> Iterator[Row]:
 
 
 CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    "inspect-many": partial(inspect, n_logs=100),
-    "inspect-one": partial(inspect, n_logs=1),
     "lm-eval": lm_eval,
     "transcripts": transcripts,
     "scaling": scaling,
@@ -163,4 +161,6 @@ CASES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "new-log": new_log,
     "index": index,
     "dask": dask,
+    "inspect-many": partial(inspect, n_logs=100),
+    "inspect-one": partial(inspect, n_logs=1),
 }

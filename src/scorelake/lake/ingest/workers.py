@@ -19,6 +19,8 @@ BYTES_PER_BATCH = 256_000_000
 COST_OF_A_FILE = 50_000
 """Opening a file takes about as long as parsing this many bytes."""
 ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+NO_LEAK_WATCH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+"""Otherwise loky takes a large log for a leak, restarts the worker and prints a warning."""
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """Readers make many small objects and no cycles, so frequent collections would find nothing."""
 
@@ -60,7 +62,10 @@ class ProcessPool:
             self.close()
             self._n_processes = n_wanted
             self._executor = loky.ProcessPoolExecutor(
-                n_wanted, env=ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
+                n_wanted,
+                env=ONE_THREAD | NO_LEAK_WATCH,
+                initializer=_prepare_worker,
+                initargs=(os.getpid(),),
             )
         results: Iterator[Result] = self._executor.map(work, jobs)
         return results
