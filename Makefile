@@ -12,13 +12,19 @@ CREATE := $(PYTHON) -m venv .venv
 INSTALL := $(BIN)/python -m pip install --quiet
 endif
 
-.PHONY: bench demo test lint reference picture
+.PHONY: bench demo test test-all lint reference picture
 
 demo: .venv/installed
 	$(BIN)/scorelake demo demo
 
+# The tests already use every core, so more threads would only spin.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --quiet --numprocesses=auto --dist=loadfile
+
 test: .venv/installed-for-development
-	$(BIN)/python -m pytest --quiet --numprocesses=auto --dist=loadfile
+	$(PYTEST) -m "not slow"
+
+test-all: .venv/installed-for-development
+	$(PYTEST)
 
 # import-linter sees assets/, pipelines/ and schemas/ only in an installed copy.
 lint: .venv/installed-for-development
@@ -45,6 +51,7 @@ reference: .venv/installed
 	$(INSTALL) --constraint constraints.txt --editable .
 	touch $@
 
-.venv/installed-for-development: .venv/installed
+.venv/installed-for-development: pyproject.toml constraints.txt
+	$(CREATE)
 	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	touch $@ .venv/installed

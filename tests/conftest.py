@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,9 @@ from support.projects import TestProject
 from support.real_harnesses import write_real_inspect_logs, write_real_lm_eval_logs
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+
+# With the whole stack loaded, frequent searches for garbage take much of the time.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")

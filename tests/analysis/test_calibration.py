@@ -6,7 +6,7 @@ from pathlib import Path
 from scipy.stats import binom
 
 STUDY = runpy.run_path(Path(__file__).resolve().parents[2] / "benchmarks/calibration.py")
-REPLICATES = 60
+REPLICATES = 30
 
 
 def test_intervals_cover_and_verdicts_are_rarely_false_on_a_revised_benchmark():

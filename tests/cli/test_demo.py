@@ -23,6 +23,10 @@ def test_the_demo_tells_its_story(demo):
     steps = {row["benchmark"]: row["is_declared"] for row in demo.json("drift")}
     assert steps == {"contract_review": True, "science_quiz": False}
     assert "sim/dune-1 on helpfulness" in demo.output
+
+
+@pytest.mark.slow
+def test_a_second_demo_in_the_same_folder_adds_nothing(demo):
     assert "Nothing new" in demo.says("demo", ".")
 
 

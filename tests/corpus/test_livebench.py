@@ -96,6 +96,7 @@ def test_sub_scores_without_errors_give_no_intervals(lake):
     assert lake.rows("from index_scores where coalesce(se, ci_low, rank_low) is not null") == []
 
 
+@pytest.mark.slow
 def test_the_report_fits_a_phone_and_its_sliders_rank_as_the_command_does(lake, browser):
     lake.run("report")
     expected = lake.json("index", "--weight", "Agentic Coding=3.5", "--weight", "typos=0")

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from scorelake.lake.source_version import source_version
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -37,6 +39,7 @@ def test_a_wheel_runs_the_demo_beside_a_users_own_modules(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_dvc_repro_reproduces_the_demo(tmp_path):
     for name in ("assets", "schemas", "src"):
         shutil.copytree(CHECKOUT / name, tmp_path / name)

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
+import pytest
 from filelock import FileLock
 
 from scorelake.api.processes import process_group
@@ -21,7 +22,7 @@ def eventually(find, seconds=150):
     deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.3)
+        time.sleep(1)
     return found
 
 
@@ -84,7 +85,8 @@ def served(project):
             process.kill()
 
 
-def test_the_real_daemon_builds_unasked_and_again_after_being_killed_mid_run(project):
+@pytest.mark.slow
+def test_the_real_daemon_builds_again_after_being_killed_mid_run(project):
     project.settings(automation={"schedule": "* * * * *", "watch_seconds": 1})
     project.log("before", [1, 0], model="sim/before")
     store = Project.at(project.root).store
@@ -103,10 +105,18 @@ def test_the_real_daemon_builds_unasked_and_again_after_being_killed_mid_run(pro
     with served(project) as server:
         project.log("dropped", [1, 1], model="sim/dropped")
         assert set(cut_short) <= set(server.runs("FAILURE"))
-        assert server.ask("{shouldShowNux}") == {"shouldShowNux": False}
         eventually(store.newest)
         eventually(lambda: "sim/dropped" in project.column("select model from runs"))
         assert "sim/before" in project.column("select model from runs")
+
+
+def test_the_real_daemon_builds_unasked_and_stops_cleanly(project):
+    project.settings(automation={"schedule": "* * * * *", "watch_seconds": 1})
+    with served(project) as server:
+        project.log("dropped", [1, 1], model="sim/dropped")
+        assert server.ask("{shouldShowNux}") == {"shouldShowNux": False}
+        eventually(Project.at(project.root).store.newest)
+        eventually(lambda: "sim/dropped" in project.column("select model from runs"))
         eventually(lambda: server.runs("SUCCESS", "schedule"))
 
         # The schedule may have built all that. Without it, only the sensor can start a run.

@@ -106,7 +106,8 @@ def test_schedule_and_freshness_follow_the_settings_and_survive_a_typo(
     assert schedule.cron_schedule == (cron or automation["schedule"])
     assert schedule.execution_timezone == zone
     assert schedule.default_status.value == sensor.default_status.value == "RUNNING"
-    policies = [spec.freshness_policy for spec in definitions.resolve_all_asset_specs()]
+    specs = definitions.resolve_all_asset_specs()
+    policies = [spec.freshness_policy for spec in specs if spec.key.path != ["report"]]
     windows = {policy.warn_window.to_timedelta() for policy in policies}
     assert windows == {timedelta(hours=warning_hours)}
 

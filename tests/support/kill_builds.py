@@ -11,6 +11,7 @@ import multiprocessing
 import random
 import time
 from collections import Counter
+from gc import freeze as gc_freeze
 from pathlib import Path
 
 import duckdb
@@ -123,4 +124,5 @@ if __name__ == "__main__":
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    gc_freeze()  # or each fork would copy every page that the imports filled
     print(json.dumps(kill_builds(options.folder, options.kills, options.seed)))
