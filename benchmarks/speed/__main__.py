@@ -26,9 +26,9 @@ Memory is the highest PSS, summed over a command's processes.
 @click.option(
     "--slow-repeats",
     type=click.IntRange(1),
-    default=1,
+    default=3,
     show_default=True,
-    help="Runs of samples_df(full=True), which takes minutes.",
+    help="Runs of what takes minutes: samples_df, the transcripts and the large lake.",
 )
 @click.option(
     "--scale",

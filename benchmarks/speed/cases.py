@@ -49,7 +49,8 @@ def inspect(bench: Bench, n_logs: int) -> Iterator[Row]:
     project = Project(bench.scratch / f"inspect-{n_logs}", logs)
     work = f"{logs.n_attempts:,} Inspect samples, {n_logs} log{'s' if n_logs > 1 else ''}"
     summaries = partial(peers.samples_df, logs, full=False)
-    ours, theirs = in_turn(bench.repeats, project.build_afresh, summaries)
+    [ours] = in_turn(bench.repeats, project.build_afresh)
+    [theirs] = in_turn(bench.slow_repeats, summaries)
     yield faster(work, ours, "samples_df()", theirs, at_least=2)
     [theirs] = in_turn(bench.slow_repeats, partial(peers.samples_df, logs, full=True))
     yield faster(work, ours, "samples_df(full=True)", theirs, at_least=10)
@@ -65,13 +66,14 @@ def lm_eval(bench: Bench) -> Iterator[Row]:
 
 def transcripts(bench: Bench) -> Iterator[Row]:
     logs = bench.data.agent_transcripts()
-    [ours] = in_turn(bench.repeats, Project(bench.scratch / "transcripts", logs).build_afresh)
+    [ours] = in_turn(bench.slow_repeats, Project(bench.scratch / "transcripts", logs).build_afresh)
     yield in_memory(f"a {logs.gigabytes:.2f} GB log of agent transcripts", ours, gigabytes=1)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
     small = bench.indexed_project("small", bench.data.native_runs(100))
-    ours, theirs = in_turn(bench.repeats, bench.build_large_lake, small.build_afresh)
+    [ours] = in_turn(bench.slow_repeats, bench.build_large_lake)
+    [theirs] = in_turn(bench.repeats, small.build_afresh)
     work = f"{bench.large_lake().n_attempts:,} attempts"
     yield within(work, ours, f"{small.n_attempts:,} attempts", theirs, at_most=12)
     yield in_memory(work, ours, gigabytes=2)
