@@ -84,6 +84,7 @@ def test_a_clone_answers_alike_through_s3(origin, s3, bucket, tmp_path):
     assert s3.list_objects_v2(Bucket=bucket)["KeyCount"] > 2
 
 
+@pytest.mark.slow
 def test_two_copies_that_share_a_folder_diverge_and_come_together(origin, tmp_path):
     clone = pushed_and_cloned(origin, "../remote", tmp_path / "clone")
     clone.write("logs/wren.csv", TABLE.format("wren", 0.3))

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -140,6 +141,8 @@ def _write_logs(folder):
     shutil.copytree(PROBE, "probe")
     scripts = dict.fromkeys(RUNS, scripted_reply) | {"search-only": never_noting}
     for name, script in scripts.items():
+        if name == "search-only":  # it must be the latest run, and Inspect logs whole seconds
+            time.sleep(1)
         # Another window size keeps the run without notes from pooling with the one that has them.
         arguments = {"n_tasks": N_TASKS, **RUNS.get(name, {"window_steps": 3})}
         _evaluate("probe/memory_probe.py", script, folder / f"{name}.eval", task_args=arguments)
