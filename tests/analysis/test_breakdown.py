@@ -11,6 +11,8 @@ import pytest
 import scorelake
 from scorelake import Lake, ScorelakeError
 from scorelake.analysis.compare import explaining
+from scorelake.analysis.itemwise import texts
+from scorelake.lake.ingest.reopening import reopen
 
 N_ITEMS = 200
 SUBJECTS = ("art", "law", "maths", "physics")
@@ -127,8 +129,9 @@ def test_a_lead_says_so_where_it_could_not_read_the_replies(built, project):
     shutil.copytree(built.root, project.root, dirs_exist_ok=True)
     (project.logs / "b/even.csv").unlink()
     with Lake(project.root) as lake:
-        (lead,) = lake.compare("a", "b", benchmark="even").leads
+        lead, *others = lake.compare("a", "b").leads
     assert "not looked at, since logs/b/even.csv is gone" in lead.summary
+    assert ["even.csv" in each.summary for each in others] == [False, False]
 
 
 def test_two_logs_need_no_project(built, tmp_path):
@@ -155,6 +158,21 @@ def test_compare_leaves_large_logs_to_breakdown(lake, monkeypatch):
     (lead,) = lake.compare("a", "b", benchmark="planted_trait").leads
     assert lead.summary is None
     assert [command.split()[1] for command in lead.commands] == ["breakdown", "items"]
+
+
+@pytest.mark.parametrize(("most", "n_readings"), [(6 * N_ITEMS - 1, 0), (6 * N_ITEMS, 1)])
+def test_a_table_of_many_runs_counts_whole_and_once(tmp_path, monkeypatch, most, n_readings):
+    tasks = (planted_trait, planted_slice, even)
+    for model in "ab":
+        first, *others = (table(model, task) for task in tasks)
+        rows = "".join(each.partition("\n")[2] for each in others)
+        (tmp_path / f"{model}.csv").write_text(first + rows)
+    reopened = []
+    monkeypatch.setattr(explaining, "MOST_ATTEMPTS", most)
+    monkeypatch.setattr(texts, "reopen", lambda *given: reopened.append(given) or reopen(*given))
+    leads = scorelake.compare(tmp_path / "a.csv", tmp_path / "b.csv", project=tmp_path).leads
+    assert [each.summary is not None for each in leads] == [n_readings > 0] * 3
+    assert len(reopened) == 2 * n_readings
 
 
 def test_a_failed_gate_opens_with_the_finding_and_ends_with_its_items(built):

@@ -28,7 +28,8 @@ def leads_of(sides: "Sides", analyses: Sequence[Analysis], is_of_several: bool) 
         asking = asking_about(sides, analysis.old, analysis.new)
         lead = Lead(analysis.new.benchmark, None, _listing(analysis, asking))
         is_wanted = is_beyond_noise(analysis) and not analysis.asked.slice
-        work = workload_of(analysis, sides.project) if is_wanted else None
+        scores = analysis.old, analysis.new
+        work = workload_of(analysis.evidence, scores, sides.project) if is_wanted else None
         if work and (spent + work).is_light:
             spent += work
             lead = _looked_into(sides, analysis, asking, is_of_several)

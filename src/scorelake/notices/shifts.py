@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.errors import QueryError
@@ -14,6 +15,9 @@ from scorelake.notices.delivery import MOST_LINES, chat_text, deliver, report_ne
 from scorelake.notices.webhook import Notice
 from scorelake.results.shifts import ScoreShift
 from scorelake.schemas import fingerprint
+
+if TYPE_CHECKING:
+    from scorelake.analysis.itemwise.texts import Texts
 
 TOLD_SHIFTS = "told-shifts"
 
@@ -28,8 +32,7 @@ def _report_new_shifts(build: Build, snapshot: Snapshot, variable: str) -> None:
     with Tables.of(store, snapshot.contents) as tables:
         shifts = tables.fetch(ScoreShift, "shifts order by date desc, model, benchmark")
         new = [shift for shift in shifts if told.isdisjoint(_marks(shift))]
-        evidence = Evidence(tables)
-        messages = [_with_breakdown(build.project, evidence, each) for each in new[:MOST_LINES]]
+        messages = _with_breakdowns(build.project, tables, new[:MOST_LINES]) if new else []
         messages += (shift.as_finding().message for shift in new[MOST_LINES:])
     if new:
         headline = f"A nightly score shifted in {name}, snapshot {snapshot.number}."
@@ -63,10 +66,16 @@ def _told(store: Store, parent: Snapshot | None) -> set[str]:
         return {mark for shift in tables.fetch(ScoreShift, "shifts") for mark in _marks(shift)}
 
 
-def _with_breakdown(project: Project, evidence: Evidence, shift: ScoreShift) -> str:
-    from scorelake.analysis.breakdown.breakdown import break_down  # most builds have no shift
+def _with_breakdowns(project: Project, tables: Tables, shifts: list[ScoreShift]) -> list[str]:
+    from scorelake.analysis.itemwise.texts import Texts  # most builds have no shift
+
+    evidence, texts = Evidence(tables), Texts(project, tables, [project.store])
+    return [_with_breakdown(evidence, texts, shift) for shift in shifts]
+
+
+def _with_breakdown(evidence: Evidence, texts: "Texts", shift: ScoreShift) -> str:
+    from scorelake.analysis.breakdown.breakdown import break_down
     from scorelake.analysis.itemwise.pairs import ItemPairs
-    from scorelake.analysis.itemwise.texts import Texts
     from scorelake.sentences.breakdown import lead_of
 
     if not shift.has_items:
@@ -76,7 +85,7 @@ def _with_breakdown(project: Project, evidence: Evidence, shift: ScoreShift) -> 
         for run_id in (shift.old_run_id, shift.new_run_id)
     )
     try:
-        pairs = ItemPairs(evidence, Texts(project, evidence.tables, [project.store]), old, new)
+        pairs = ItemPairs(evidence, texts, old, new)
         lead = lead_of(break_down(evidence, pairs), names_the_change=True)
     except QueryError:  # the two nights have no item in common
         return shift.summary

@@ -1,11 +1,13 @@
 """Which changes `compare` and `gate` break down unasked. They must stay quick, so few are."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from scorelake.analysis.compare.facts import Analysis
+from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ITEMS, ModelScore
 from scorelake.analysis.selections import run_parameters
@@ -19,23 +21,36 @@ HEAD_BYTES = 65_536
 MORE_THAN_HASHES = re.compile(rb'"(input|prompt|target|output|answer|fields)"\s*:\s*["{]')
 
 
+class _Portion(NamedTuple):
+    source_path: str
+    benchmark: str | None
+    """None for a log that is read whole, and so only once for all of its benchmarks."""
+
+
+class _Size(NamedTuple):
+    n_attempts: int
+    n_bytes: float
+
+
 @dataclass(frozen=True)
 class Workload:
-    n_attempts: int = 0
-    n_bytes: float = 0.0
+    sizes: Mapping[_Portion, _Size] = field(default_factory=dict)
 
     def __add__(self, other: "Workload") -> "Workload":
-        return Workload(self.n_attempts + other.n_attempts, self.n_bytes + other.n_bytes)
+        return Workload({**self.sizes, **other.sizes})
 
     @property
     def is_light(self) -> bool:
-        return self.n_attempts <= MOST_ATTEMPTS and self.n_bytes <= MOST_BYTES
+        n_attempts = sum(size.n_attempts for size in self.sizes.values())
+        n_bytes = sum(size.n_bytes for size in self.sizes.values())
+        return n_attempts <= MOST_ATTEMPTS and n_bytes <= MOST_BYTES
 
 
 @dataclass(frozen=True)
 class _Reading:
     source_path: str
     companions: list[str]
+    is_read_whole: bool
     n_attempts: int
     share_read: float
     has_details: bool
@@ -68,18 +83,23 @@ def largest_changes(analyses: Sequence[Analysis]) -> list[Analysis]:
     return sorted(filter(is_beyond_noise, analyses), key=standing)[:MOST_EXPLAINED]
 
 
-def workload_of(analysis: Analysis, project: Project) -> Workload | None:
+def workload_of(
+    evidence: Evidence, scores: Sequence[ModelScore], project: Project
+) -> Workload | None:
     """None where the attempts have no text and no fields, so that there is nothing to find."""
-    evidence, scores = analysis.evidence, analysis.sides.values()
-    if not analysis.new.is_group and all(_logs_only_hashes(each, project) for each in scores):
+    is_group, benchmark = scores[-1].is_group, scores[-1].benchmark
+    if not is_group and all(_logs_only_hashes(each, project) for each in scores):
         return None
     runs = [run for score in scores for run in evidence.runs_behind(score)]
     parameters = run_parameters(evidence.tables, runs)
     readings = evidence.tables.fetch(_Reading, f"({query('workload')})", **parameters)
-    if not analysis.new.is_group and not any(each.has_details for each in readings):
+    if not is_group and not any(each.has_details for each in readings):
         return None
-    n_bytes = sum(each.share_read * _size(each, project) for each in readings)
-    return Workload(sum(each.n_attempts for each in readings), n_bytes)
+    sizes = {}
+    for each in readings:
+        portion = _Portion(each.source_path, None if each.is_read_whole else benchmark)
+        sizes[portion] = _Size(each.n_attempts, each.share_read * _bytes_in(each, project))
+    return Workload(sizes)
 
 
 def _logs_only_hashes(score: ModelScore, project: Project) -> bool:
@@ -95,7 +115,7 @@ def _logs_only_hashes(score: ModelScore, project: Project) -> bool:
     return bool(attempts) and not MORE_THAN_HASHES.search(b"".join(attempts))
 
 
-def _size(reading: _Reading, project: Project) -> int:
+def _bytes_in(reading: _Reading, project: Project) -> int:
     main = project.locate(reading.source_path)
     paths: list[Path] = [main.with_name(each.partition("  ")[2]) for each in reading.companions]
     return sum(path.stat().st_size for path in (main, *paths) if path.is_file())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from scorelake.analysis.compare.explaining import workload_of
 from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.compare.rescored import can_be_rescored, has_only_another_scorer
 from scorelake.analysis.evidence import Evidence
@@ -18,9 +19,6 @@ if TYPE_CHECKING:
 
 LEAST_UNPARSED = 0.01
 N_SAMPLED = 20
-MOST_BYTES = 8_000_000
-"""Of a log that is read unasked."""
-MOST_SEARCHED = 5_000
 WRONG_REPLIES = """
     (
         select run_id, metric, item_id, attempt, outcome = 'unparsed' as is_unparsed
@@ -63,10 +61,11 @@ def call_for_rescoring(
         return None
     n_unparsed: dict[str, int] = {}
     sample: list[_Wrong] = []
+    # A table marks no reply as unparsed: only its empty answers show that.
+    of_tables = [score for score in analysis.sides.values() if score.is_from_table]
+    work = workload_of(evidence, of_tables, project) if of_tables else None
     for side, score in analysis.sides.items():
-        # A table marks no reply as unparsed: only its empty answers show that.
-        is_searched = score.is_from_table and (score.n_items or 0) <= MOST_SEARCHED
-        is_searched = is_searched and _is_small(score, project)
+        is_searched = score.is_from_table and work is not None and work.is_light
         wrong = _wrong_replies(evidence, score, only_unparsed=not (is_searched or is_open))
         unparsed = [each for each in wrong if each.is_unparsed]
         if is_searched and wrong:
@@ -85,11 +84,6 @@ def call_for_rescoring(
 
     scorer = scorer_for([text for _, text in _read(texts(), sample)])
     return CallForRescoring(scorer, n_unparsed) if scorer else None
-
-
-def _is_small(score: ModelScore, project: Project) -> bool:
-    paths = map(project.locate, score.source_paths)
-    return sum(path.stat().st_size for path in paths if path.is_file()) <= MOST_BYTES
 
 
 def _wrong_replies(evidence: Evidence, score: ModelScore, only_unparsed: bool) -> list[_Wrong]:

@@ -49,9 +49,9 @@ class ItemPairs:
         for score in filter(None, (old, new)):
             if not score.has_items:
                 raise without_item_scores(evidence.tables, score)
-        self.texts, self._tables = texts, evidence.tables
-        self.old = ScoreItems(evidence, texts, old) if old else None
-        self.new = ScoreItems(evidence, texts, new)
+        self.texts, self._tables = texts.for_another_question(), evidence.tables
+        self.old = ScoreItems(evidence, self.texts, old) if old else None
+        self.new = ScoreItems(evidence, self.texts, new)
         across_harnesses = evidence.are_across_harnesses(old or new, new)
         self.old_rows, self.new_rows, self._pairings = self._paired(across_harnesses)
         self._replies: dict[int, Replies] = {}

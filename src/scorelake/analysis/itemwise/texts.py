@@ -1,5 +1,6 @@
 """The text of attempts, read from their logs and held against what the lake stored."""
 
+import copy
 import json
 import re
 from collections.abc import Collection, Sequence
@@ -71,6 +72,12 @@ class Texts:
         self._logs: dict[str, ReopenedLog] = {}
         self.lost: dict[LostFile, None] = {}
         """The files that held text which was asked for, and cannot give it."""
+
+    def for_another_question(self) -> "Texts":
+        """It reads no log twice, and names only the lost files that its own question needs."""
+        other = copy.copy(self)
+        other.lost = {}
+        return other
 
     def of(self, run_id: str, metric: str, tries: Collection[Try]) -> dict[Try, AttemptText]:
         """A log that scored the replies again gives the answers, and the first log the rest."""

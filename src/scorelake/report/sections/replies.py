@@ -56,13 +56,13 @@ def behind(row: Comparison) -> Question:
 def examples(lake: LakeAtSnapshot, questions: Iterable[Question]) -> list[Examples]:
     """For the first questions that have any."""
     asked = list(dict.fromkeys(questions))[:MOST_TRIED]
-    found = (each for question in asked for each in _examples(lake, question))
+    texts = Texts(lake.project, lake.tables, [lake.project.store])
+    found = (each for question in asked for each in _examples(lake, texts, question))
     return list(islice(found, MOST_BENCHMARKS))
 
 
-def _examples(lake: LakeAtSnapshot, question: Question) -> Iterator[Examples]:
+def _examples(lake: LakeAtSnapshot, texts: Texts, question: Question) -> Iterator[Examples]:
     evidence, scope = lake.evidence, Scope(question.benchmark)
-    texts = Texts(lake.project, lake.tables, [lake.project.store])
     show: Show = "failed" if question.old is None else "gained" if question.is_gain else "lost"
     with suppress(QueryError):  # only totals were logged, or the two share no items
         if question.old is None:
