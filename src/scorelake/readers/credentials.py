@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-# Names are matched as lower-case words joined by underscores.
+# Names are matched in snake case.
 SECRET_NAME = re.compile(
     r"api_?key|connection_?string|access_?key"
     r"|(secrets?|passw(or)?ds?|passphrase|credentials?|authori[sz]ation|cookies?)$"
@@ -49,7 +49,7 @@ class Secrecy(Enum):
 
 def secrecy_of(name: str, value: object, *, is_variable: bool = False) -> Secrecy:
     """In a header or an environment variable, anything called a key or a token is one."""
-    words = as_words(name)
+    words = in_snake_case(name)
     if NAME_OF_TEXT.search(words):
         return Secrecy.NONE
     if SECRET_NAME.search(words):
@@ -63,7 +63,7 @@ def secrecy_of(name: str, value: object, *, is_variable: bool = False) -> Secrec
 
 def is_credential_in_text(name: str, value: str, *, is_assigned: bool) -> bool:
     """Prose also names keys, so this asks for more than `secrecy_of` does of a setting."""
-    words = as_words(name)
+    words = in_snake_case(name)
     if NAME_OF_TEXT.search(words) or not LAST_WORD_OF_A_SECRET.search(words):
         return False
     if NUMBER_OR_SWITCH.fullmatch(value) or PLACEHOLDER.fullmatch(value):
@@ -83,5 +83,5 @@ def looks_random(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def as_words(name: str) -> str:
+def in_snake_case(name: str) -> str:
     return WORD_BREAK.sub("_", name).strip("_").lower()

@@ -168,6 +168,14 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
     return decoded
 
 
+def shaped(written: object, shape: type[Shape]) -> Shape:
+    """The known parts of a configuration that is also kept whole."""
+    try:
+        return msgspec.convert(written, shape)
+    except msgspec.ValidationError as error:
+        raise LogError(f"does not have the expected shape: {error}.") from None
+
+
 @cache
 def _decoder(shape: Hashable) -> msgspec.json.Decoder[Any]:
     """Preparing to decode a union or a generic costs more than decoding a short line."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from scorelake.readers.configs import MEMORY_ADDRESS
-from scorelake.readers.credentials import NUMBER_OR_SWITCH, Secrecy, as_words, secrecy_of
+from scorelake.readers.credentials import NUMBER_OR_SWITCH, Secrecy, in_snake_case, secrecy_of
 from scorelake.readers.redaction import HIDDEN, redact
 from scorelake.schemas import hash_text
 
@@ -54,7 +54,7 @@ def _leaves(
         name = str(key)
         if is_credential_record and name == "value":
             continue
-        words = as_words(name)
+        words = in_snake_case(name)
         secrecy = secrecy_of(name, value, is_variable=are_variables)
         if secrecy is Secrecy.CERTAIN or (are_variables and HEADER_OF_ONE_REQUEST.fullmatch(words)):
             continue

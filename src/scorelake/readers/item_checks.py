@@ -3,14 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Annotated
-
-import msgspec
 
 from scorelake.schemas import Attempt
-
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
-"""A count in a log's shape. The bound keeps it within the lake's integer columns."""
 
 
 def gives_total(attempts: Sequence[Attempt], total: float, tolerance: float = 1e-6) -> bool:

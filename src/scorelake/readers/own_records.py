@@ -8,7 +8,7 @@ from scorelake.readers.configs import described_mapping
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.roles import PACKAGES
 from scorelake.readers.text_hashes import pairing_hash
-from scorelake.schemas import UNKNOWN_WORDS, LoggedMetric, LoggedRun, Metadata
+from scorelake.schemas import UNKNOWN_WORDS, LoggedMetric, LoggedRun, Metadata, hash_text
 
 OWN = "settings"
 """Settings for which the record has no field go under this key."""
@@ -22,13 +22,19 @@ def settings_of(metadata: Metadata, own: Mapping[str, object]) -> dict[str, str]
     return settings
 
 
-def with_headline(metrics: Sequence[LoggedMetric]) -> list[LoggedMetric]:
+def with_first_as_headline(metrics: Sequence[LoggedMetric]) -> list[LoggedMetric]:
     """The first with a known range, whether it comes as a total or as items."""
     first = next((each for each in metrics if each.range_low is not None), None)
     is_named = first is not None and not first.is_auxiliary
     return [
         replace(each, is_headline=True) if is_named and each is first else each for each in metrics
     ]
+
+
+@lru_cache(maxsize=100_000)
+def item_hash_of(input_hash: str, target_hash: str | None) -> str:
+    """Remembered, since one model after another is given the same items."""
+    return hash_text(input_hash + (target_hash or ""))
 
 
 def pairing_hash_of(question: str | None, target: str | None) -> str | None:
@@ -39,7 +45,9 @@ def pairing_hash_of(question: str | None, target: str | None) -> str | None:
 def upgrade(run: LoggedRun) -> LoggedRun:
     if run.settings is not None:
         return run
-    return replace(run, settings=settings_of(run.metadata, {}), metrics=with_headline(run.metrics))
+    return replace(
+        run, settings=settings_of(run.metadata, {}), metrics=with_first_as_headline(run.metrics)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,7 @@ def names_in_path(pattern: str, path: Path) -> dict[str, str] | None:
             if "date" not in names:
                 return names
             date = iso_date(names["date"])
-            return names | {"date": date} if time_from_iso(date) else None
+            return names | {"date": date} if date else None
     return None
 
 
@@ -51,7 +51,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile("(?:.*/)?" + "".join(pieces), re.DOTALL)
 
 
-def iso_date(text: str) -> str:
+def iso_date(text: str) -> str | None:
+    """None where the digits make no date."""
     digits = re.sub(r"\D", "", text)
     day = f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}"
-    return f"{day}T{digits[8:10]}:{digits[10:12]}:{digits[12:]}" if digits[8:] else day
+    moment = f"{day}T{digits[8:10]}:{digits[10:12]}:{digits[12:]}" if digits[8:] else day
+    return moment if time_from_iso(moment) else None

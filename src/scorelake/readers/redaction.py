@@ -9,7 +9,7 @@ from scorelake.readers.credentials import (
     NAME_OF_TEXT,
     NUMBER_OR_SWITCH,
     Secrecy,
-    as_words,
+    in_snake_case,
     is_credential_in_text,
     looks_random,
     secrecy_of,
@@ -127,7 +127,7 @@ def _unless_text(assignment: re.Match[str]) -> str:
     """`stop_token=` and its like name a piece of text."""
     start = assignment.start()
     name = assignment.string[max(start - 20, 0) : start] + assignment[1]
-    return assignment[0] if NAME_OF_TEXT.search(as_words(name)) else assignment[1] + HIDDEN
+    return assignment[0] if NAME_OF_TEXT.search(in_snake_case(name)) else assignment[1] + HIDDEN
 
 
 def _is_address(url: re.Match[str]) -> bool:
@@ -154,7 +154,7 @@ def _without_login(url: re.Match[str]) -> str:
 
 def _with_safe_query(url: re.Match[str]) -> str:
     parameters = PARAMETER.findall(url[0], len(url[1]))
-    names = [as_words(unquote(parameter.partition("=")[0])) for _, parameter in parameters]
+    names = [in_snake_case(unquote(parameter.partition("=")[0])) for _, parameter in parameters]
     is_signed = "sig" in names or "signature" in names
     kept, opening = url[1], ""
     for (mark, parameter), name in zip(parameters, names, strict=True):
@@ -173,7 +173,7 @@ def _safe_parameter(parameter: str) -> str | None:
     name, equals, value = parameter.partition("=")
     if not value.strip("="):
         name, equals, value = "", "", parameter
-    words = as_words(unquote(name))
+    words = in_snake_case(unquote(name))
     secrecy = secrecy_of(words, value, is_variable=True)
     if secrecy is Secrecy.CERTAIN or SECRET_PARAMETER.fullmatch(words):
         return None

@@ -3,35 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, TypeVar
 
-import msgspec
-
-from scorelake.errors import LogError
 from scorelake.readers.reader import Log
 from scorelake.readers.redaction import redact_description
-from scorelake.readers.values import finite, time_from_iso
+from scorelake.readers.values import finite
 from scorelake.schemas import RECORD_FIELDS, Attempt, LoggedMetric, LoggedRun, fingerprint
 
 LONGEST_LABEL = 80
 SELDOM_LOGGED = ("task_category", "public_share", "scorer_version", "context_strategy")
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
-"""Bounded, so that a sum of them still fits a column of the lake."""
-Shape = TypeVar("Shape")
-
-
-def shaped(written: object, shape: type[Shape]) -> Shape:
-    """The known parts of a configuration that is also kept whole."""
-    try:
-        return msgspec.convert(written, shape)
-    except msgspec.ValidationError as error:
-        raise LogError(f"does not have the expected shape: {error}.") from None
-
 
 def unlogged_fields(*names: str) -> tuple[str, ...]:
     """These fields of the evaluation record, and those for which no harness has a place."""
     return tuple(sorted({*names, *SELDOM_LOGGED}, key=RECORD_FIELDS.index))
+
+
+def all_fields_but(*logged: str) -> tuple[str, ...]:
+    return tuple(name for name in RECORD_FIELDS if name not in logged)
 
 
 def stand_in(log: Log, field: str, name: str | None) -> str | None:
@@ -101,16 +89,6 @@ def pass_at_k_metrics(by_k: dict[str, float | None]) -> list[LoggedMetric]:
         for k, rate in by_k.items()
         if finite(rate) is not None
     ]
-
-
-def seconds_between(start: str | None, end: str | None) -> float | None:
-    started, ended = time_from_iso(start), time_from_iso(end)
-    return (ended - started).total_seconds() if started and ended and started <= ended else None
-
-
-def total_tokens(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
 
 
 def failure_label(text: str | None) -> str | None:

@@ -2,8 +2,15 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from typing import Annotated
+
+import msgspec
+
+MOST_COUNTED = 10**12
+"""So that a sum of counts still fits a column of the lake."""
+Count = Annotated[int, msgspec.Meta(ge=0, le=MOST_COUNTED)]
 
 
 def finite(value: object) -> float | None:
@@ -14,6 +21,11 @@ def finite(value: object) -> float | None:
         return float(value) if math.isfinite(value) else None
     except OverflowError:
         return None
+
+
+def size_or_none(number: float | None) -> int | None:
+    """A number of items. Logs write 0 or -1 where they do not know it."""
+    return round(number) if number and 0 < number <= MOST_COUNTED else None
 
 
 def in_utc(moment: datetime) -> datetime:
@@ -42,6 +54,16 @@ def time_from_unix(seconds: object) -> datetime | None:
         return None
 
 
+def seconds_between(start: str | None, end: str | None) -> float | None:
+    started, ended = time_from_iso(start), time_from_iso(end)
+    return (ended - started).total_seconds() if started and ended and started <= ended else None
+
+
 def total_if_known(counts: Sequence[int | None]) -> int | None:
     """One unknown count hides the sum."""
     return sum(filter(None, counts)) if counts and None not in counts else None
+
+
+def total_tokens(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None

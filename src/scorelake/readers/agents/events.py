@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from scorelake.readers.trials import Count
+from scorelake.readers.values import Count
 
 Amount = Annotated[float, Meta(ge=0, le=1e15)]
 

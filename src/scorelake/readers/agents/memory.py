@@ -19,7 +19,7 @@ from scorelake.readers.agents.events import (
     WindowSwitch,
 )
 from scorelake.readers.agents.traces import Trace
-from scorelake.readers.trials import total_tokens
+from scorelake.readers.values import total_tokens
 from scorelake.schemas import MEMORY_PREFIX, Attempt, LoggedMetric, LoggedRun, Outcome
 
 CUT_OFF = (Outcome.ERROR, Outcome.TIMEOUT, Outcome.TRUNCATED)

@@ -1,20 +1,20 @@
 """lmms-eval: lm-eval's results with a date of their own, and leaner samples beside them."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scorelake.errors import LogError
 from scorelake.readers import trials
 from scorelake.readers.configs import text_or_none
-from scorelake.readers.files import Listing, LogFile, decode_json
+from scorelake.readers.files import Listing, LogFile, decode_json, shaped
 from scorelake.readers.formats.lm_eval import is_of_lmms_eval
 from scorelake.readers.formats.lm_eval.results import Results, TaskConfig
 from scorelake.readers.formats.lm_eval.runs import logged_run
 from scorelake.readers.formats.lm_eval.settings import LogSettings
 from scorelake.readers.item_checks import gives_total
-from scorelake.readers.parts import unreadable_lines, unused_samples
+from scorelake.readers.parts import readable_lines, unused_samples
 from scorelake.readers.plain_items import prompted_item
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.roles import PACKAGES
@@ -47,7 +47,7 @@ def explain_stray(file: LogFile) -> str | None:
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
     written = log.file.read_json(Tree)
     stamp, document = str(written.get("date")), _as_of_lm_eval(written)
-    results = trials.shaped(document, Results)
+    results = shaped(document, Results)
     settings = LogSettings(document, results, bool(log.companions))
     version = text_or_none(written.get("lmms_eval_version"))
     packages = {f"{PACKAGES}.{NAME}": version} if version else {}
@@ -66,7 +66,9 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
         )
         if file := samples.pop(f"{task}.jsonl", None):
             if len(results.filters(task)) == 1:
-                run = _with_attempts(log, run, (yield from _rows(file)))
+                rows = yield from readable_lines(file, _row)
+                by_id = {str(row["doc_id"]): row for row in rows}
+                run = _with_attempts(log, run, list(by_id.values()))
             else:
                 yield unused_samples(file, "it does not say which filter scored each line.")
         yield run
@@ -97,17 +99,11 @@ def _in_listed_order(run: LoggedRun, config: TaskConfig) -> list[LoggedMetric]:
     )
 
 
-def _rows(file: LogFile) -> Generator[Finding, None, list[Tree]]:
-    rows, unreadable = {}, []
-    for number, line in file.lines():
-        try:
-            row = decode_json(line, Tree)
-            rows[str(row["doc_id"])] = row
-        except (LogError, KeyError):
-            unreadable.append(number)
-    if unreadable:
-        yield unreadable_lines(file, unreadable, "could not be read")
-    return list(rows.values())
+def _row(line: bytes) -> Tree:
+    row = decode_json(line, Tree)
+    if "doc_id" not in row:
+        raise LogError("has no doc_id.")
+    return row
 
 
 def _with_attempts(log: Log, run: LoggedRun, rows: Sequence[Tree]) -> LoggedRun:

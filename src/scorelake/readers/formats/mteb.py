@@ -17,7 +17,7 @@ from scorelake.readers.path_names import name_after_path, own_parts
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.trees import Tree, as_tree
 from scorelake.readers.values import finite, time_from_unix
-from scorelake.schemas import RECORD_FIELDS, Finding, LoggedMetric, LoggedRun, Metadata, fingerprint
+from scorelake.schemas import Finding, LoggedMetric, LoggedRun, Metadata, fingerprint
 
 NAME = "mteb"
 MAIN = "main_score"
@@ -37,8 +37,8 @@ FACTS = {
     "n_parameters": "parameters",
     "embed_dim": "dimensions",
 }
-NOT_IN_FORMAT = trials.unlogged_fields(
-    *set(RECORD_FIELDS) - {"model_version", "benchmark_version", "harness", "harness_version"}
+NOT_IN_FORMAT = trials.all_fields_but(
+    "model_version", "benchmark_version", "harness", "harness_version"
 )
 
 Scores = dict[str, dict[str, dict[str, float]]]

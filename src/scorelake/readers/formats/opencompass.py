@@ -15,7 +15,7 @@ from scorelake.readers.formats.score_table.numbers import Number, readings
 from scorelake.readers.formats.score_table.summaries import has_headings, summary_rows
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.values import time_in_name
-from scorelake.schemas import RECORD_FIELDS, Finding, LoggedMetric, LoggedRun, Metadata, fingerprint
+from scorelake.schemas import Finding, LoggedMetric, LoggedRun, Metadata, fingerprint
 
 NAME = "opencompass"
 HEADINGS = ("dataset", "version", "metric", "mode")
@@ -30,7 +30,7 @@ AVERAGES = ("naive_average", "weighted_average", "harmonic_mean")
 ROUNDING = 0.000101
 """Of two figures with two decimals, in percent."""
 WORK_FOLDER = re.compile(r"\d{8}_\d{6}")
-NOT_IN_FORMAT = trials.unlogged_fields(*set(RECORD_FIELDS) - {"benchmark_version", "harness"})
+NOT_IN_FORMAT = trials.all_fields_but("benchmark_version", "harness")
 
 
 def is_side_file(file: LogFile) -> bool:

@@ -11,9 +11,8 @@ from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.formats.swe_bench.names import SPLITS, fields_of
 from scorelake.readers.item_checks import gives_total
 from scorelake.readers.reader import Log, Reader
-from scorelake.readers.values import finite, time_from_iso
+from scorelake.readers.values import Count, finite, time_from_iso
 from scorelake.schemas import (
-    RECORD_FIELDS,
     Attempt,
     Finding,
     LoggedMetric,
@@ -28,13 +27,13 @@ ROUNDING = 0.00005
 SIZES = {name: split.size for name, split in SPLITS.items()}
 SIZES |= {"bash-only": SIZES["verified"], "multimodal": 517}
 TAGS = {"Model: ": "models", "Org: ": "submitter", "System: Attempts - ": "attempts"}
-NOT_IN_FORMAT = trials.unlogged_fields(*set(RECORD_FIELDS) - {"model_version", "harness"})
+NOT_IN_FORMAT = trials.all_fields_but("model_version", "harness")
 
 
 class Instance(Struct):
     resolved: bool | None = None
     cost: float | None = None
-    api_calls: trials.Count | None = None
+    api_calls: Count | None = None
 
 
 class Entry(Struct):

@@ -10,14 +10,14 @@ from msgspec import Struct
 from scorelake.errors import LogError
 from scorelake.readers import trials
 from scorelake.readers.files import BEFORE_JSON, Listing, LogFile, decode_json
-from scorelake.readers.parts import unreadable_lines, unused_samples
+from scorelake.readers.parts import readable_lines, unused_samples
 from scorelake.readers.path_names import name_after_path, own_parts
 from scorelake.readers.plain_items import plain_item
 from scorelake.readers.reader import Log
 from scorelake.readers.transcripts import as_words, said_by
 from scorelake.readers.trees import as_tree
+from scorelake.readers.values import Count
 from scorelake.schemas import (
-    RECORD_FIELDS,
     Attempt,
     AttemptText,
     Finding,
@@ -47,13 +47,13 @@ NUMBERED = {
 }
 """The sizes of the categories whose ids are their name and a number from 0."""
 AFTER_THE_NUMBER = re.compile(r"-\d+-\d+$")
-NOT_IN_FORMAT = trials.unlogged_fields(*set(RECORD_FIELDS) - {"harness"})
+NOT_IN_FORMAT = trials.all_fields_but("harness")
 
 
 class Totals(Struct):
     accuracy: float
-    correct_count: trials.Count
-    total_count: trials.Count
+    correct_count: Count
+    total_count: Count
 
 
 class Failure(Struct):
@@ -92,17 +92,10 @@ def companions(path: Path, listing: Listing) -> list[Path]:
 
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
-    (_, first), *lines = log.file.lines()
+    _, first = next(log.file.lines())
     totals = decode_json(first, Totals)
-    failures, unreadable = {}, []
-    for number, line in lines:
-        try:
-            failure = decode_json(line, Failure)
-            failures[_item_id(failure.id)] = failure
-        except LogError:
-            unreadable.append(number)
-    if unreadable:
-        yield unreadable_lines(log.file, unreadable, "could not be read")
+    listed = yield from readable_lines(log.file, lambda line: decode_json(line, Failure), skipped=1)
+    failures = {_item_id(each.id): each for each in listed}
     *folders, name = own_parts(log.file)
     benchmark = Path(name).stem.removesuffix("_score")
     of_model = [folder for folder in folders if folder not in (*GROUPS, "format_sensitivity")]

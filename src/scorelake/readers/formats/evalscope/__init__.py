@@ -10,12 +10,12 @@ from scorelake.readers.files import Listing, LogFile
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.formats.evalscope.report import ROUNDING, Metric, Report
 from scorelake.readers.formats.evalscope.reviews import Reviewed, read_reviews
-from scorelake.readers.formats.score_table.documents import read_document
 from scorelake.readers.item_checks import gives_total
-from scorelake.readers.parts import unreadable_part
+from scorelake.readers.parts import readable_parts
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.trees import Tree, as_tree, without
 from scorelake.readers.values import finite, time_in_name
+from scorelake.readers.yaml_logs import read_yaml
 from scorelake.schemas import Attempt, Finding, LoggedRun, Metadata, Outcome, fingerprint
 
 NAME = "evalscope"
@@ -132,12 +132,9 @@ def _model(
 def _config(log: Log, report: Report, folder: str) -> Generator[Finding, None, Tree]:
     """A folder that was used again holds a file for each time, perhaps of other models."""
     fitting = {}
-    for file in (each for each in log.companions if each.suffix == ".yaml"):
-        try:
-            config = as_tree(read_document(file))
-        except LogError as error:
-            yield unreadable_part(file.name, error)
-            continue
+    files = (each for each in log.companions if each.suffix == ".yaml")
+    configs = yield from readable_parts(files, read_yaml)
+    for config in map(as_tree, configs):
         datasets = config.get("datasets")
         is_of_dataset = isinstance(datasets, list) and report.dataset_name in datasets
         if is_of_dataset and config.get("model_id") in (report.model_name, folder):

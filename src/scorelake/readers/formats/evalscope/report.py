@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from scorelake.readers import trials
-from scorelake.readers.values import finite
+from scorelake.readers.values import Count, finite
 from scorelake.schemas import Attempt, LoggedMetric
 
 ROUNDING = 0.0001
@@ -18,7 +18,7 @@ DIRECTIONS = {"higher_is_better": True, "lower_is_better": False}
 
 class Subset(Struct):
     name: str
-    num: trials.Count = 0
+    num: Count = 0
     is_aggregate: bool = False
 
 
@@ -44,7 +44,7 @@ class Semantics(Struct):
 
 class Metric(Struct):
     score: float
-    num: trials.Count
+    num: Count
     name: str | None = None
     identity: Identity | None = None
     semantics: Semantics | None = None

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from scorelake.errors import LogError
 from scorelake.readers.files import decode_json
 from scorelake.readers.item_fields import item_fields
-from scorelake.readers.parts import unreadable_lines
+from scorelake.readers.parts import readable_lines
 from scorelake.readers.plain_items import prompted_item
 from scorelake.readers.reader import Log
 from scorelake.readers.transcripts import as_words
@@ -64,15 +63,8 @@ def read_reviews(
     for subset in subsets:
         if not (file := files.get(f"{dataset}_{subset}.jsonl")):
             continue
-        reviews, unreadable = {}, []
-        for number, line in file.lines():
-            try:
-                review = decode_json(line, Review)
-                reviews[review.index] = review
-            except LogError:
-                unreadable.append(number)
-        if unreadable:
-            yield unreadable_lines(file, unreadable, "could not be read")
+        lines = yield from readable_lines(file, lambda line: decode_json(line, Review))
+        reviews = {review.index: review for review in lines}
         reviewed += (_reviewed(log, subset, reviews[index]) for index in sorted(reviews))
     return reviewed
 

@@ -19,14 +19,13 @@ from scorelake.readers.formats.every_eval_ever.exported import (
     from_detail,
 )
 from scorelake.readers.formats.every_eval_ever.record import ItemFile, Record
-from scorelake.readers.item_checks import Count
 from scorelake.readers.item_fields import item_fields
 from scorelake.readers.parts import unreadable_lines
 from scorelake.readers.text_hashes import pairing_hash, trimmed_hash
 from scorelake.readers.transcripts import as_words, first_key, last_said_by, other_keys
 from scorelake.readers.trees import as_list, as_tree
 from scorelake.readers.trials import numbered
-from scorelake.readers.values import finite
+from scorelake.readers.values import Count, finite
 from scorelake.schemas import Attempt, AttemptText, Finding, ItemField, Outcome, fingerprint
 
 CHAT_TOKEN = re.compile(r"<[|｜]|\[INST\]|<start_of_turn>|<s>|\[gMASK\]")

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from scorelake.readers.item_checks import Count
+from scorelake.readers.values import Count
 
 OWN_SOURCE = "scorelake"
 """The `source_name` of exported records, which say more than the schema has fields for."""

@@ -20,7 +20,7 @@ from scorelake.readers.formats.helm.main_metric import main_metrics
 from scorelake.readers.item_checks import are_fractions, gives_total
 from scorelake.readers.trees import Tree
 from scorelake.readers.trials import with_headline
-from scorelake.readers.values import finite
+from scorelake.readers.values import finite, size_or_none
 from scorelake.schemas import (
     Attempt,
     Finding,
@@ -226,9 +226,8 @@ def _n_unscored_items(attempts: Sequence[Attempt]) -> int:
 
 def _n_dataset(record: Record, result: Result) -> int | None:
     """Other converters put the size after the limit here."""
-    size = record.dataset(result).samples_number or 0
     is_whole = record.converted_from == "inspect_ai"
-    return size if is_whole and 0 < size < 2**53 else None
+    return size_or_none(record.dataset(result).samples_number) if is_whole else None
 
 
 def _mismatch(named: Named, metric: LoggedMetric, n_rows: int) -> Finding:

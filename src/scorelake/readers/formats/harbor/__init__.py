@@ -2,13 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
 
-from scorelake.errors import LogError
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, shaped
 from scorelake.readers.formats.harbor.evaluation import Evaluation
 from scorelake.readers.formats.harbor.runs import records_of, upgrade
 from scorelake.readers.formats.harbor.settings import READER_NAME
@@ -19,11 +17,10 @@ from scorelake.readers.formats.harbor.shapes import (
     Trial,
     without_slashes,
 )
-from scorelake.readers.parts import unreadable_part
+from scorelake.readers.parts import named, readable_parts
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.transcripts import last_said_by, said_by
 from scorelake.readers.trees import Tree, as_tree
-from scorelake.readers.trials import shaped
 from scorelake.schemas import AttemptText, Finding, LoggedRun
 
 RESULT, CONFIG, LOCK = "result.json", "config.json", "lock.json"
@@ -32,8 +29,6 @@ TRIAL_KEYS = {"trial_name", "task_checksum", "agent_info"}
 TRIAL_FOLDER = re.compile(r".+__[A-Za-z0-9]{7}")
 IN_A_TRIAL = (CONFIG, LOCK, "trial.log", "exception.txt", "agent", "verifier", "artifacts", "steps")
 TERMINUS_TASK = re.compile(r"Task Description:\n(.*?)\s*Current terminal state:", re.DOTALL)
-
-Shape = TypeVar("Shape")
 
 
 def recognises(file: LogFile) -> bool:
@@ -72,10 +67,12 @@ def explain_stray(file: LogFile) -> str | None:
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
     job = log.file.read_json(Job) if log.file.json_keys >= JOB_KEYS else None
-    files = [] if job else [_read_trial(log.file, log.keeps_text)]
-    files += yield from _parts(log, RESULT, lambda file: _read_trial(file, log.keeps_text))
-    configs = yield from _parts(log, CONFIG, _read_config)
-    locks = yield from _parts(log, LOCK, lambda file: file.read_json(Lock))
+    read_trial = partial(_read_trial, keeps_text=log.keeps_text)
+    files = [] if job else [read_trial(log.file)]
+    # The job file lists every reward too, so one damaged part need not lose the job.
+    files += yield from readable_parts(named(log, RESULT), read_trial, share_a_name=True)
+    configs = yield from readable_parts(named(log, CONFIG), _read_config, share_a_name=True)
+    locks = yield from readable_parts(named(log, LOCK), _read_lock, share_a_name=True)
     config, written_config = configs[0] if configs else (JobConfig(), {})
 
     for (job_id, key), members in _grouped(job, files).items():
@@ -124,22 +121,13 @@ def _read_trial(file: LogFile, keeps_text: bool) -> Trial:
     return trial
 
 
+def _read_lock(file: LogFile) -> Lock:
+    return file.read_json(Lock)
+
+
 def _read_config(file: LogFile) -> tuple[JobConfig, Tree]:
     written = file.read_json(Tree)
     return shaped(written, JobConfig), written
-
-
-def _parts(
-    log: Log, name: str, read_part: Callable[[LogFile], Shape]
-) -> Generator[Finding, None, list[Shape]]:
-    """The job file lists every reward too, so one damaged part need not lose the job."""
-    parts = []
-    for file in log.companions:
-        try:
-            parts += [read_part(file)] if file.name == name else []
-        except LogError as error:
-            yield unreadable_part(f"{file.path.parent.name}/{name}", error)
-    return parts
 
 
 READER = Reader(

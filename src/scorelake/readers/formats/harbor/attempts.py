@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from scorelake.errors import LogError
 from scorelake.readers import trials
 from scorelake.readers.formats.harbor.shapes import Episodes, Eval, Trial
-from scorelake.readers.values import finite, total_if_known
+from scorelake.readers.values import finite, seconds_between, total_if_known, total_tokens
 from scorelake.schemas import Attempt, Outcome, hash_text
 
 USUAL_REWARD = "reward"
@@ -97,8 +97,8 @@ def _blank_attempt(name: str, own: Trial | None, sibling: Trial | None) -> Attem
     costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
     episodes = [usage.metadata or Episodes() for usage in usages]
     return attempt.replace(
-        input_tokens=trials.total_tokens(usage.n_input_tokens for usage in usages),
-        output_tokens=trials.total_tokens(usage.n_output_tokens for usage in usages),
+        input_tokens=total_tokens(usage.n_input_tokens for usage in usages),
+        output_tokens=total_tokens(usage.n_output_tokens for usage in usages),
         seconds=_seconds(own),
         cost_usd=finite(sum(costs)) if costs else None,
         n_turns=total_if_known([each.n_episodes for each in episodes]),
@@ -110,7 +110,7 @@ def _blank_attempt(name: str, own: Trial | None, sibling: Trial | None) -> Attem
 def _seconds(trial: Trial) -> float | None:
     of_steps = [step.agent_execution for step in trial.step_results or () if step.agent_execution]
     phases = [trial.agent_execution] if trial.agent_execution else of_steps
-    spans = [trials.seconds_between(phase.started_at, phase.finished_at) for phase in phases]
+    spans = [seconds_between(phase.started_at, phase.finished_at) for phase in phases]
     return sum(filter(None, spans), 0.0) if spans and None not in spans else None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from scorelake.readers import trials
 from scorelake.readers.agents.arguments import with_arguments_sorted
 from scorelake.readers.configs import describe, describe_call
+from scorelake.readers.files import shaped
 from scorelake.readers.formats.harbor.attempts import attempts_of
 from scorelake.readers.formats.harbor.evaluation import Evaluation
 from scorelake.readers.formats.harbor.settings import READER_NAME, settings_of
@@ -47,9 +48,7 @@ def records_of(evaluation: Evaluation, log: Log) -> Iterator[LoggedRun | Finding
         model=model or trials.stand_in(log, "model", trials.name_for_unknown_model(agent, run_id)),
         benchmark=dataset or trials.stand_in(log, "benchmark", unnamed_tasks),
         metadata=replace(
-            _setup(agent, trials.shaped(configs[0], TrialConfig))
-            if configs
-            else Metadata(scaffold=agent),
+            _setup(agent, shaped(configs[0], TrialConfig)) if configs else Metadata(scaffold=agent),
             benchmark_version=_dataset_version(evaluation, dataset),
             task_set=dataset,
             scoring_method="the task's verifier",

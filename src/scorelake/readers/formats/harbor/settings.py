@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
+from scorelake.readers.files import shaped
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.formats.harbor.evaluation import Evaluation
 from scorelake.readers.formats.harbor.shapes import AgentChoice, LockedFile, LockedTrial
 from scorelake.readers.roles import Role, meaning_in
 from scorelake.readers.trees import Tree
-from scorelake.readers.trials import shaped
 
 READER_NAME = "harbor"
 UNKNOWN_VERSION = "unknown"

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, convert, field
 
 from scorelake.readers.trees import Tree
-from scorelake.readers.trials import Count
+from scorelake.readers.values import Count
 from scorelake.schemas import AttemptText
 
 NO_DATASET = "adhoc"

@@ -21,6 +21,7 @@ from scorelake.readers.formats.helm.settings import groups_of, settings_of
 from scorelake.readers.formats.helm.spec import NOT_IN_FORMAT, RunSpec, metadata_of
 from scorelake.readers.formats.helm.stats import Stat, instance_counts, metrics_of, scores_in
 from scorelake.readers.item_checks import gives_total
+from scorelake.readers.parts import named
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.trials import with_items_alone
 from scorelake.schemas import Attempt, Finding, LoggedRun, fingerprint
@@ -167,9 +168,9 @@ def _with_attempts(run: LoggedRun, logged: Logged) -> Iterator[LoggedRun | Findi
 
 
 def _part(log: Log, name: str, shape: type[Shape]) -> Shape | None:
-    file = next((each for each in log.companions if each.name == name), None)
+    files = named(log, name)
     try:
-        return file.read_json(shape) if file else None
+        return files[0].read_json(shape) if files else None
     except LogError as error:
         raise LogError(f"comes with a {name} that {error.what}", fix=error.fix) from None
 

@@ -10,12 +10,11 @@ import msgspec
 
 from scorelake.readers.formats.helm.spec import Adapter
 from scorelake.readers.formats.helm.stats import Stat, unperturbed
-from scorelake.readers.item_checks import Count
 from scorelake.readers.item_fields import item_fields
 from scorelake.readers.text_hashes import pairing_hash, trimmed_hash
 from scorelake.readers.transcripts import first_key, last_said_by, other_keys
 from scorelake.readers.trees import as_tree
-from scorelake.readers.values import finite, time_from_unix
+from scorelake.readers.values import MOST_COUNTED, Count, finite, time_from_unix
 from scorelake.schemas import Attempt, AttemptText, ItemField, Outcome, fingerprint, hash_text
 
 JOINT = "multiple_choice_joint"
@@ -237,4 +236,4 @@ def _without_folder(part: object) -> object:
 
 
 def _tokens(mean: float | None) -> int | None:
-    return round(mean) if mean is not None and 0 <= mean < 2**53 else None
+    return round(mean) if mean is not None and 0 <= mean <= MOST_COUNTED else None

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 
 from scorelake.readers.configs import describe, describe_call, text_or_none
-from scorelake.readers.item_checks import Count
 from scorelake.readers.trials import unlogged_fields
+from scorelake.readers.values import Count
 from scorelake.schemas import Metadata
 
 NOT_IN_FORMAT = unlogged_fields(

@@ -10,7 +10,7 @@ import msgspec
 from scorelake.readers.formats.helm.main_metric import MainMetric
 from scorelake.readers.formats.helm.names import split_name
 from scorelake.readers.item_checks import are_fractions
-from scorelake.readers.values import finite
+from scorelake.readers.values import finite, size_or_none
 from scorelake.schemas import LoggedMetric
 
 BOOKKEEPING = re.compile(
@@ -110,7 +110,7 @@ def metrics_of(
 def instance_counts(stats: Sequence[Stat]) -> list[int]:
     """One for each split. A stat's own `count` is the number of trials."""
     means = (stat.mean for stat in unperturbed(stats) if stat.name.name == "num_instances")
-    return [round(mean) for mean in means if mean and 0 < mean < 2**53]
+    return list(filter(None, map(size_or_none, means)))
 
 
 def _is_score(name: str, method: str) -> bool:

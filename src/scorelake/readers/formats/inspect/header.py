@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from scorelake.readers.trials import shaped
+from scorelake.readers.files import shaped
 
 GRADER = "grader"
 PROMPT_SOLVERS = (

@@ -5,7 +5,7 @@ from typing import Any, Generic
 import msgspec
 
 from scorelake.readers.formats.inspect.transcript import Entry, Turn, Undecoded
-from scorelake.readers.trials import Count
+from scorelake.readers.values import Count
 
 MEDIA_REMOVED = "<base64-data-removed>"
 """Stands for an image, a sound or a document in a log written with `log_images` off."""

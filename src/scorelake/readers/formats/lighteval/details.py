@@ -1,6 +1,5 @@
 """A details file: a row for each item, in flat columns or, in later releases, three structs."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from scorelake.errors import LogError
 from scorelake.readers.files import LogFile
 from scorelake.readers.formats.lighteval.results import Results, stable
 from scorelake.readers.item_fields import item_fields
+from scorelake.readers.parquet import open_parquet
 from scorelake.readers.text_hashes import pairing_hash, trimmed_hash
 from scorelake.readers.transcripts import first_key, other_keys
 from scorelake.readers.trees import as_tree, without
@@ -103,12 +103,9 @@ def with_details(
 
 
 def _details(file: LogFile) -> Iterator[Detail]:
-    import pyarrow as pa  # here, so that commands which read no log do not load it
-    import pyarrow.parquet as pq
 
     wanted = [place for places in COLUMNS.values() for place in places if place not in SPECIFIC]
-    try:
-        parquet = pq.ParquetFile(io.BytesIO(file.read_bytes()))
+    with open_parquet(file) as parquet:
         # The lists in `specific`, such as a program's test cases, can be most of the file.
         wanted += [
             leaf.path
@@ -117,13 +114,15 @@ def _details(file: LogFile) -> Iterator[Detail]:
             and (not leaf.max_repetition_level or any(name in leaf.path for name in EXTRACTED))
         ]
         for batch in parquet.iter_batches(ROWS_AT_ONCE, columns=wanted):
-            for row in batch.to_pylist():
-                fields = {name: _find(row, places) for name, places in COLUMNS.items()}
-                yield msgspec.convert(fields, Detail)
+            yield from map(_detail, batch.to_pylist())
+
+
+def _detail(row: dict[str, Any]) -> Detail:
+    fields = {name: _find(row, places) for name, places in COLUMNS.items()}
+    try:
+        return msgspec.convert(fields, Detail)
     except msgspec.ValidationError as error:
         raise LogError(f"does not have the columns of lighteval's details: {error}.") from None
-    except (pa.ArrowException, OSError, ValueError):
-        raise LogError("is not a whole Parquet file.") from None
 
 
 def _find(row: dict[str, Any], places: Sequence[str]) -> object:

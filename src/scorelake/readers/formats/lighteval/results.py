@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from scorelake.readers.configs import MEMORY_ADDRESS, describe, describe_call, text_or_none
-from scorelake.readers.item_checks import Count, are_fractions
+from scorelake.readers.item_checks import are_fractions
 from scorelake.readers.trials import unlogged_fields
-from scorelake.readers.values import finite
+from scorelake.readers.values import Count, finite, size_or_none
 from scorelake.schemas import LoggedMetric, LoggedRun, Metadata, fingerprint
 
 AVERAGE = ":_average"
@@ -117,7 +117,6 @@ class Results(msgspec.Struct):
 
 def logged_run(results: Results, task: str, settings: Mapping[str, str]) -> LoggedRun:
     members = results.members(task)
-    size = results.config(task).effective_num_docs or 0
     return LoggedRun(
         run_id=_run_id(results, task),
         model=_model(results.config_general),
@@ -126,7 +125,7 @@ def logged_run(results: Results, task: str, settings: Mapping[str, str]) -> Logg
         metrics=[_metric(results, task, name) for name in results.metric_names(task)],
         n_planned=n_scored(results, task),
         attempts_per_item=results.config_general.num_fewshot_seeds or 1,
-        n_dataset=size if 0 < size < 2**53 else None,
+        n_dataset=size_or_none(results.config(task).effective_num_docs),
         members=[_run_id(results, member) for member in members],
         not_in_format=NOT_IN_FORMAT,
         settings=settings,
@@ -174,7 +173,7 @@ def n_scored(results: Results, task: str) -> int | None:
     count = (summary.truncated + summary.non_truncated) // (general.num_fewshot_seeds or 1)
     if not count and general.max_samples:
         count = min(general.max_samples, results.config(task).effective_num_docs or 0)
-    return count if 0 < count < 2**53 else None
+    return size_or_none(count)
 
 
 def _metadata(results: Results, task: str) -> Metadata:

@@ -10,8 +10,7 @@ from scorelake.readers.agents.events import Amount, Event
 from scorelake.readers.configs import cleaned_mapping, describe
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.redaction import redact
-from scorelake.readers.trials import Count
-from scorelake.readers.values import finite, time_from_iso
+from scorelake.readers.values import Count, finite, time_from_iso
 from scorelake.schemas import MODEL_FIELDS, Ending, Outcome
 
 FORMAT = "scorelake/1"

@@ -1,7 +1,6 @@
 """Gathers the lines of one run, keeping hashes and dropping text as it goes."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import msgspec
 from msgspec import structs
@@ -18,7 +17,12 @@ from scorelake.readers.formats.native.lines import (
     record_as_text,
 )
 from scorelake.readers.item_fields import item_fields
-from scorelake.readers.own_records import pairing_hash_of, settings_of, with_headline
+from scorelake.readers.own_records import (
+    item_hash_of,
+    pairing_hash_of,
+    settings_of,
+    with_first_as_headline,
+)
 from scorelake.readers.reader import UNNAMED_METRIC
 from scorelake.readers.text_hashes import trimmed_hash
 from scorelake.readers.trials import essentials, failure_label, mean_metric
@@ -83,7 +87,7 @@ class OpenRun:
             model=header.model,
             benchmark=header.benchmark,
             metadata=metadata,
-            metrics=with_headline(metrics),
+            metrics=with_first_as_headline(metrics),
             attempts=attempts,
             ending=Ending(end.status),
             started_at=time_from_iso(header.started_at),
@@ -156,7 +160,7 @@ def without_value(line: AttemptLine, number: int, place: int | None, keeps_text:
         value=None,
         outcome=line.outcome or Outcome.SCORED,
         attempt=number,
-        item_hash=input_hash and _item_hash(input_hash, target_hash),
+        item_hash=input_hash and item_hash_of(input_hash, target_hash),
         input_hash=input_hash,
         target_hash=target_hash,
         output_hash=_hash(line.output, line.output_hash),
@@ -199,12 +203,6 @@ def _fields(line: AttemptLine) -> tuple[ItemField, ...] | None:
         for each in offered
     ]
     return tuple(fields) or None
-
-
-@lru_cache(maxsize=100_000)
-def _item_hash(input_hash: str, target_hash: str | None) -> str:
-    """Remembered, since one model after another is given the same items."""
-    return hash_text(input_hash + (target_hash or ""))
 
 
 def _lacking_a_transcript(trace: Trace) -> Trace:

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from scorelake.readers.item_checks import Count
 from scorelake.readers.trees import as_tree
+from scorelake.readers.values import Count
 
 PROMPT_STRIPPED = "[prompt stripped]"
 OUTPUT_STRIPPED = "[output stripped]"

@@ -119,9 +119,9 @@ def _read_sheet(sheet: Sheet, log: Log) -> Iterator[LoggedRun | Finding]:
         return
     sheet, header = yield from _mapped(sheet, log)
     entries = yield from read_entries(sheet, header, log)
-    yield from doubtful_scales(entries, header.options)
+    yield from doubtful_scales(entries, header.terms)
     n_listings: Counter[tuple[str | None, str]] = Counter()
-    for found in runs_from(entries, header.options):
+    for found in runs_from(entries, header.terms):
         if isinstance(found, LoggedRun) and found.board:
             n_listings[found.model, found.run_id] += 1
         yield found
@@ -142,12 +142,10 @@ def _mapped(sheet: Sheet, log: Log) -> Generator[Finding, None, tuple[Sheet, Hea
     yield from unread_scores(grid, terms, options, known)
     terms = yield from with_names(grid, terms, log, known)
     has_scores = describes_scores(terms) or grid.heading("score")
-    has_model = "model" in terms.columns or grid.heading("model")
+    has_model = grid.heading_of("model", terms)
     if not has_model and not (has_scores and terms.constant("model")):
         raise no_header(sheet, options)
-    if not has_scores and (
-        grid.heading("benchmark", "item") or {"benchmark", "item"} & {*terms.columns}
-    ):
+    if not has_scores and any(grid.heading_of(role, terms) for role in ("benchmark", "item")):
         raise no_score(grid, options)
     sheet, heading = grid.finished()
     return sheet, Header(heading, terms)

@@ -12,6 +12,7 @@ from scorelake.readers.formats.score_table.cells import UNIX_TIME, VERDICTS, is_
 from scorelake.readers.formats.score_table.documents import (
     KEY,
     ROW,
+    WHOLE_DOCUMENT,
     Record,
     as_field,
     places_of_records,
@@ -65,7 +66,7 @@ def needed_mapping(file: LogFile) -> LogError | None:
             document = read_document(file)
             places = places_of_records(document)
             if isinstance(document, dict) and file.suffix == ".json":
-                places["[@]"] = [document]
+                places[WHOLE_DOCUMENT] = [document]
     for place, records in places.items():
         if settings := _settings_for(records, is_yaml=file.suffix.startswith(".y")):
             where = {"records": place} if file.suffix in DOCUMENT_SUFFIXES else {}

@@ -32,6 +32,15 @@ def is_error(cell: str) -> bool:
     return cell.startswith(("#", "Err:")) and bool(SPREADSHEET_ERROR.fullmatch(cell))
 
 
+def has_value(cell: str) -> bool:
+    return not (is_blank(cell) or is_error(cell))
+
+
+def as_mark(cell: str) -> str:
+    """A verdict such as `pass` becomes 1 or 0."""
+    return VERDICTS.get(cell.lower(), cell)
+
+
 @lru_cache(maxsize=4096)
 def as_setting(cell: str) -> str:
     """Spelt the same however a spreadsheet saved it. For an effort, say, `none` is a value."""

@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import yaml
-
 from scorelake.errors import LogError
 from scorelake.readers.expressions import evaluate
-from scorelake.readers.files import BEFORE_JSON, JSON_LINES, STILL_WRITING, LogFile, decode_json
+from scorelake.readers.files import BEFORE_JSON, JSON_LINES, LogFile, decode_json
+from scorelake.readers.yaml_logs import read_yaml
 
 Record = dict[str, Any]
 KEY = "_key"
 """The field for a record's key, where the records are the values of an object."""
 ROW = "_row"
 """As an `item`, a row's place among those of its model and benchmark."""
-DEEPEST_YAML = 100
-MOST_ALIASED_VALUES = 1_000_000
+WHOLE_DOCUMENT = "[@]"
+"""As `records`, it makes the document itself the one record."""
 DEEPEST_RECORDS = 3
 
 
@@ -24,14 +23,7 @@ def read_document(file: LogFile) -> Any:
         return [record for _, record in json_lines(file)]
     if file.suffix == ".json":
         return file.read_json(object)
-    data = file.read_bytes()
-    try:
-        _require_modest(data)
-        return yaml.load(data, yaml.CSafeLoader)
-    except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
-        raise LogError(f"is not valid YAML{place}.", fix=STILL_WRITING) from None
+    return read_yaml(file)
 
 
 def json_lines(file: LogFile) -> Iterator[tuple[int, Record]]:
@@ -101,22 +93,3 @@ def _are_alike(records: list[Record]) -> bool:
 
 def _named(record: Mapping[Any, Any]) -> Record:
     return {str(name): value for name, value in record.items()}
-
-
-def _require_modest(data: bytes) -> None:
-    """The loader recurses without a limit, and a few aliases can stand for billions of values."""
-    sizes: dict[str | None, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    n_values = n_aliased = 0
-    for event in yaml.parse(data, yaml.CSafeLoader):
-        n_values += 1
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, n_values))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = n_values - start
-        elif isinstance(event, yaml.AliasEvent):
-            n_values += sizes.get(event.anchor, 0)
-            n_aliased += sizes.get(event.anchor, 0)
-        if len(opened) > DEEPEST_YAML or n_aliased > MOST_ALIASED_VALUES:
-            raise LogError("is YAML that is nested too deeply, or repeats too much, to be a log.")

@@ -14,6 +14,7 @@ from scorelake.readers.formats.score_table.sheet import (
     require_whole,
     tidy,
 )
+from scorelake.readers.reader import TableOptions
 
 UNNAMED_INDEX = "Unnamed: 0"
 """As pandas calls a first column without a heading, so that a setting can name it."""
@@ -62,6 +63,10 @@ class Grid:
         plain = {plain_name(name): name for name in names}
         found = (name if name in names else plain.get(plain_name(name)) for name in wanted)
         return next(filter(None, found), None)
+
+    def heading_of(self, role: str, options: TableOptions) -> str | None:
+        """The one that the options name for it, or else the role's own name."""
+        return options.columns.get(role) or self.heading(role)
 
     def cells(self, heading: str) -> list[str]:
         heading = self.heading(heading) or heading

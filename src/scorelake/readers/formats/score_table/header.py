@@ -16,13 +16,13 @@ ROLES_IN_ANY_TABLE = tuple(role for role in TABLE_COLUMNS if role not in REPLY_C
 
 
 class Header:
-    def __init__(self, row: Row, options: Terms) -> None:
+    def __init__(self, row: Row, terms: Terms) -> None:
         self.line = row.line
         self.names = row.cells
-        self.options = options
-        self.positions = {role: self.find(name) for role, name in options.columns.items()}
-        self.metrics = {metric: self.find(name) for metric, name in options.metrics.items()}
-        self.facts = {fact: self.find(name) for fact, name in options.facts.items()}
+        self.terms = terms
+        self.positions = {role: self.find(name) for role, name in terms.columns.items()}
+        self.metrics = {metric: self.find(name) for metric, name in terms.metrics.items()}
+        self.facts = {fact: self.find(name) for fact, name in terms.facts.items()}
         taken = {*self.positions.values(), *self.metrics.values()}
         for role in ROLES_IN_ANY_TABLE:
             found = self._matches(role)
@@ -55,7 +55,7 @@ class Header:
         return row.as_written[self.positions[role]] if self.text(row, role) else None
 
     def name(self, row: Row, role: str) -> str:
-        name = self.text(row, role) or self.options.constant(role)
+        name = self.text(row, role) or self.terms.constant(role)
         if name is None:
             raise LogError(f"the {role} is blank.", fix="Fill it in, or remove the row.")
         return name

@@ -32,7 +32,7 @@ RowsByItem = Mapping[Item, Sequence[Row]]
 def answer_column(header: Header, rows: RowsByItem) -> Generator[Finding, None, int | None]:
     """People also head the key `answer`. A key is the same wherever one question is asked."""
     position = header.positions.get("answer")
-    if position is None or "target" in header.positions or "answer" in header.options.columns:
+    if position is None or "target" in header.positions or "answer" in header.terms.columns:
         return position
     for of_item in rows.values():
         given = {(header.text(row, "input"), row.cell(position)) for row in of_item}

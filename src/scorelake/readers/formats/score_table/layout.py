@@ -9,8 +9,9 @@ from typing import NamedTuple
 from scorelake.errors import LogError
 from scorelake.readers.formats.score_table.cells import (
     DASHES,
-    VERDICTS,
+    as_mark,
     as_setting,
+    has_value,
     is_blank,
     is_error,
     parse_date,
@@ -95,10 +96,10 @@ def read_entries(sheet: Sheet, header: Header, log: Log) -> Generator[Finding, N
     settings = setting_columns(header, is_long)
     results = [*columns.values(), *header.facts.values()]
     apart = yield from tell_apart(header, body, settings.values(), results)
-    errors = [at for role, at in header.positions.items() if role == "stderr"]
+    errors = [header.positions["stderr"]] if "stderr" in header.positions else []
     numeric = [*columns.values(), *errors]
     cells = {row.cell(position) for row in apart.body for position in numeric}
-    notation = notation_of(cells, header.options.decimal, sheet.separator, sheet.is_typed)
+    notation = notation_of(cells, header.terms.decimal, sheet.separator, sheet.is_typed)
     yield from _marked_cells(cells)
     entries = []
     for row in apart.body:
@@ -152,7 +153,7 @@ def _with_item_columns(
     answer_position = yield from answer_column(header, rows)
     fields = fields_by_item(header, rows)
     marks = yield from declined_marks(header, [row for row in body if header.text(row, "item")])
-    tells_unparsed = header.options.is_mapped and answer_position is not None
+    tells_unparsed = header.terms.is_mapped and answer_position is not None
     if not (fields or marks or keeps_text or tells_unparsed):
         return entries
     texts = text_columns(header)
@@ -198,7 +199,7 @@ def _body(sheet: Sheet, header: Header) -> Generator[Finding, None, list[Row]]:
 def _sums_up_items(header: Header, row: Row) -> bool:
     label = header.text(row, "input") or header.text(row, "item") or ""
     has_text = header.text(row, "output") or header.text(row, "target")
-    return header.options.is_mapped and label.lower() in SUMMARY_ROWS and not has_text
+    return header.terms.is_mapped and label.lower() in SUMMARY_ROWS and not has_text
 
 
 def _long_columns(header: Header) -> dict[str, int]:
@@ -234,9 +235,9 @@ def _long_entries(
     entries: list[Entry] = []
     for metric, position in columns.items():
         cell = row.cell(position)
-        is_unscored = is_error(cell) or _is_among(cell, header.options.unscored)
-        cell = "" if is_unscored else VERDICTS.get(cell.lower(), cell) if item else cell
-        score = notation.number(cell, metric or "score")
+        is_unscored = is_error(cell) or _is_among(cell, header.terms.unscored)
+        mark = as_mark(cell) if item else cell
+        score = None if is_unscored else notation.number(mark, metric or "score")
         has_spread = not (entries or item)
         stderr, interval = (has_spread and header.text(row, role) or "" for role in SPREADS)
         entries.append(
@@ -269,9 +270,7 @@ def _spending(header: Header, row: Row, notation: Notation) -> Spending:
 
 def _facts(header: Header, row: Row) -> tuple[tuple[str, str], ...]:
     cells = ((name, row.cell(position)) for name, position in header.facts.items())
-    return tuple(
-        (name, _as_fact(cell)) for name, cell in cells if not (is_blank(cell) or is_error(cell))
-    )
+    return tuple((name, _as_fact(cell)) for name, cell in cells if has_value(cell))
 
 
 def _as_fact(cell: str) -> str:
@@ -286,13 +285,13 @@ def _row_entry(header: Header, row: Row, notation: Notation) -> Entry:
     metadata = ((role, header.text(row, role)) for role in header.metadata_roles)
     stated = {role: text for role, text in metadata if text and text not in DASHES}
     constants = {
-        role: text for role, text in header.options.constants.items() if role in METADATA_FIELDS
+        role: text for role, text in header.terms.constants.items() if role in METADATA_FIELDS
     }
     return Entry(
         line=row.line,
         model=header.name(row, "model"),
         benchmark="",
-        metric=header.text(row, "metric") or header.options.constant("metric") or UNNAMED_METRIC,
+        metric=header.text(row, "metric") or header.terms.constant("metric") or UNNAMED_METRIC,
         score=None,
         metadata=tuple((constants | stated).items()),
         date=_date(header, row, "date"),
@@ -302,15 +301,15 @@ def _row_entry(header: Header, row: Row, notation: Notation) -> Entry:
 
 
 def _date(header: Header, row: Row, role: str) -> datetime | None:
-    text = header.text(row, role) or header.options.constants.get(role, "")
-    return None if is_blank(text) else parse_date(text, header.options.date_order)
+    text = header.text(row, role) or header.terms.constants.get(role, "")
+    return None if is_blank(text) else parse_date(text, header.terms.date_order)
 
 
 def _wide_entries(
     header: Header, row: Row, notation: Notation, columns: Mapping[str, int]
 ) -> list[Entry]:
     cells = {name: row.cell(at) for name, at in columns.items()}
-    marks = header.options.unscored
+    marks = header.terms.unscored
     scores = {
         name: notation.number(cell, name)
         for name, cell in cells.items()
@@ -319,7 +318,7 @@ def _wide_entries(
     if not any(scores.values()):
         return []
     shared = _row_entry(header, row, notation)
-    is_chosen = bool(header.options.benchmarks)
+    is_chosen = bool(header.terms.benchmarks)
     return [
         shared._replace(benchmark=name, score=score, is_score=is_chosen or not names_no_score(name))
         for name, score in scores.items()
@@ -328,8 +327,8 @@ def _wide_entries(
 
 
 def _wide_columns(header: Header, body: list[Row]) -> Generator[Finding, None, dict[str, int]]:
-    if header.options.benchmarks:
-        return {name: header.find(column) for name, column in header.options.benchmarks.items()}
+    if header.terms.benchmarks:
+        return {name: header.find(column) for name, column in header.terms.benchmarks.items()}
     columns, text_columns = {}, []
     taken = {*header.positions.values(), *header.facts.values()}
     for position, name in enumerate(header.names):
@@ -353,5 +352,5 @@ def _wide_columns(header: Header, body: list[Row]) -> Generator[Finding, None, d
 
 
 def _is_mostly_text(cells: Iterable[str]) -> bool:
-    filled = [cell for cell in cells if not (is_blank(cell) or is_error(cell))]
+    filled = [cell for cell in cells if has_value(cell)]
     return sum(not readings(cell) for cell in filled) * 2 > len(filled)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scorelake.errors import LogError, suggest
 from scorelake.readers.expressions import compares_text_with_number, evaluate, missing_field
-from scorelake.readers.formats.score_table.cells import is_blank, is_error
+from scorelake.readers.formats.score_table.cells import has_value, is_blank
 from scorelake.readers.formats.score_table.documents import ROW, records_at
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import ROW_NUMBERS, plain_name
@@ -28,7 +28,6 @@ from scorelake.readers.path_names import name_after_path, own_parts
 from scorelake.readers.path_patterns import iso_date
 from scorelake.readers.reader import TABLE_COLUMNS, Log, TableOptions
 from scorelake.readers.roles import Role
-from scorelake.readers.values import time_from_iso
 from scorelake.schemas import Finding
 
 EVERY = "*"
@@ -93,10 +92,11 @@ def with_names(
     constants = {k: v for k, v in {**defaults, **in_path}.items() if k not in terms.supplied}
 
     def stated(role: str) -> str | None:
-        is_in_table = role in terms.columns or grid.heading(role)
-        return role if is_in_table else None if role in in_path else constants.get(role)
+        if grid.heading_of(role, terms):
+            return role
+        return None if role in in_path else constants.get(role)
 
-    is_long = "score" in terms.columns or terms.metrics or grid.heading("score")
+    is_long = terms.metrics or grid.heading_of("score", terms)
     if is_long and (stated("model") or "model" in terms.supplied or _is_of_one_model(grid, terms)):
         names = name_after_path(
             log,
@@ -129,7 +129,7 @@ def unread_scores(
             "them, give the source `metrics: {NAME: HEADING}`, with the headline first."
         )
         yield Finding(kind="unused_columns", message=message)
-    owners = (terms.columns.get(role) or grid.heading(role) for role in ("model", "benchmark"))
+    owners = (grid.heading_of(role, terms) for role in ("model", "benchmark"))
     is_of_one_run = all(len(set(grid.cells(heading))) == 1 for heading in filter(None, owners))
     if grid.outer and is_of_one_run and not options.records:
         yield from check_stated_total(grid, terms)
@@ -146,9 +146,9 @@ def _empty_metrics(grid: Grid, terms: Terms, known: KnownFormat) -> Iterator[Fin
 
 def _is_of_one_model(grid: Grid, terms: Terms) -> bool:
     """Several totals for one benchmark are of models whose column has an unusual name."""
-    if "item" in terms.columns or grid.heading("item"):
+    if grid.heading_of("item", terms):
         return True
-    headings = [terms.columns.get(role) or grid.heading(role) for role in ("benchmark", "metric")]
+    headings = [grid.heading_of(role, terms) for role in ("benchmark", "metric")]
     series = set(zip(*map(grid.cells, filter(None, headings)), strict=True))
     return max(len(series), 1) == len(grid.rows)
 
@@ -157,8 +157,8 @@ def _in_path(log: Log, known: KnownFormat) -> dict[str, str]:
     path = "/".join(own_parts(log.file))
     matches = filter(None, (re.search(pattern, path) for pattern in reversed(known.in_path)))
     found = {role: text for each in matches for role, text in each.groupdict().items() if text}
-    date = iso_date(found.pop("date")) if "date" in found else None
-    return found | {"date": date} if date and time_from_iso(date) else found
+    date = iso_date(found.pop("date", ""))
+    return found | {"date": date} if date else found
 
 
 def _keep_records(grid: Grid, expression: str) -> None:
@@ -239,5 +239,5 @@ def _is_free_score(grid: Grid, heading: str, terms: Terms) -> bool:
 
 def _are_mostly_scores(cells: list[str]) -> bool:
     """One strange cell is then refused by name, and takes no whole metric away unseen."""
-    filled = [cell for cell in cells if not (is_blank(cell) or is_error(cell))]
+    filled = [cell for cell in cells if has_value(cell)]
     return sum(are_scores([cell]) for cell in filled) * 2 > len(filled)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scorelake.errors import LogError
-from scorelake.readers.formats.score_table.cells import is_blank, is_error, quoted
+from scorelake.readers.formats.score_table.cells import has_value, is_blank, quoted
 
 POINT, COMMA = "point", "comma"
 WITH_POINT = re.compile(r"[-+]?(([1-9]\d{0,2}([, '’]\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -53,7 +53,7 @@ class Notation:
     """Whether 1.234 is a little over one, even where 1,234 is in doubt."""
 
     def number(self, cell: str, column: str) -> Number | None:
-        if is_blank(cell) or is_error(cell):
+        if not has_value(cell):
             return None
         found = readings(cell)
         if not found:

@@ -9,6 +9,7 @@ from scorelake.readers.expressions import missing_field
 from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table.documents import (
     KEY,
+    WHOLE_DOCUMENT,
     Record,
     json_lines,
     places_of_records,
@@ -30,8 +31,6 @@ from scorelake.readers.formats.score_table.usual_names import are_scores
 from scorelake.readers.formats.score_table.vote_columns import heading_of_votes
 from scorelake.readers.mappings import KnownFormat, format_of
 from scorelake.readers.reader import DOCUMENT_SUFFIXES, TableOptions
-
-WHOLE_DOCUMENT = "[@]"
 
 
 def holds_scores(file: LogFile) -> bool:
@@ -108,7 +107,7 @@ def _usual_roles(sheet: Sheet) -> set[str]:
     terms = apply_mapping(grid, TableOptions(), None)
     if not (terms.metrics or (grid.heading("score") and are_scores(grid.cells("score")))):
         return set()
-    return {role for role in ("item", "model") if role in terms.columns or grid.heading(role)}
+    return {role for role in ("item", "model") if grid.heading_of(role, terms)}
 
 
 def _has_own_names(first: Record) -> bool:

@@ -1,18 +1,18 @@
 """Parquet, JSON Lines and documents, whose rows are records with named and typed fields."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from scorelake.errors import LogError
-from scorelake.readers.files import STILL_WRITING, LogFile
+from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table.documents import KEY, Record, json_lines
 from scorelake.readers.formats.score_table.sheet import Sheet, as_cell, filled_rows
+from scorelake.readers.parquet import open_parquet
 from scorelake.readers.reader import TableOptions
+from scorelake.readers.trees import as_tree
 
-BYTES_PER_CELL = 8
 FIRST_RECORDS = 50
 """By so many, a file is recognised."""
 
@@ -25,8 +25,8 @@ def sheet_of(records: Mapping[int, Record]) -> Sheet:
 
 
 def sheet_of_document(document: object, place: str, records: list[Record]) -> Sheet:
-    has_outside = isinstance(document, dict) and not (place == "@" and KEY in records[0])
-    outer = document if has_outside and isinstance(document, dict) else {}
+    holds_only_records = place == "@" and KEY in records[0]
+    outer = {} if holds_only_records else as_tree(document)
     sheet = sheet_of(dict(enumerate(records, start=1)))
     return replace(sheet, is_document=True, outer={str(name): each for name, each in outer.items()})
 
@@ -38,7 +38,7 @@ def first_records(file: LogFile, most: int = FIRST_RECORDS) -> list[Record]:
             for _, record in islice(json_lines(file), most):
                 records.append(record)
         return records
-    with _parquet(file) as parquet:
+    with open_parquet(file) as parquet:
         batches = parquet.iter_batches(batch_size=most)
         return next((batch.to_pylist() for batch in batches), [])
 
@@ -46,7 +46,7 @@ def first_records(file: LogFile, most: int = FIRST_RECORDS) -> list[Record]:
 def read_parquet(file: LogFile, options: TableOptions) -> Sheet:
     import pyarrow
 
-    with _parquet(file) as parquet:
+    with open_parquet(file) as parquet:
         table = parquet.read()
         flat = [at for at, each in enumerate(table.schema) if not each.type.num_fields]
         # Arrow's own text for a 32-bit 0.7 is 0.7, where Python's would be 0.699999988.
@@ -56,21 +56,3 @@ def read_parquet(file: LogFile, options: TableOptions) -> Sheet:
         records = dict(enumerate(table.to_pylist(), start=1)) if is_mapped else None
     rows = filled_rows(enumerate([names, *zip(*columns, strict=True)]))
     return Sheet(rows, is_typed=True, records=records)
-
-
-@contextmanager
-def _parquet(file: LogFile) -> Iterator[Any]:
-    import pyarrow.parquet
-
-    with file.open() as stream:
-        try:
-            parquet = pyarrow.parquet.ParquetFile(stream)
-            listed = parquet.metadata
-            stored = sum(
-                listed.row_group(at).total_byte_size for at in range(listed.num_row_groups)
-            )
-            in_cells = listed.num_rows * listed.num_columns * BYTES_PER_CELL
-            file.limits.check_unpacked(max(stored, in_cells), file.path.stat().st_size)
-            yield parquet
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
-            raise LogError("is a damaged or unfinished Parquet file.", fix=STILL_WRITING) from None

@@ -19,7 +19,12 @@ from scorelake.readers.formats.score_table.wordings import (
     with_own_ids,
 )
 from scorelake.readers.headings import names_an_expense
-from scorelake.readers.own_records import pairing_hash_of, settings_of, with_headline
+from scorelake.readers.own_records import (
+    item_hash_of,
+    pairing_hash_of,
+    settings_of,
+    with_first_as_headline,
+)
 from scorelake.readers.roles import Role
 from scorelake.readers.text_hashes import trimmed_hash
 from scorelake.schemas import (
@@ -63,14 +68,14 @@ class Scale:
 Scales = dict[tuple[str, str], Scale]
 
 
-def runs_from(entries: list[Entry], options: Terms) -> Iterator[LoggedRun | Finding]:
+def runs_from(entries: list[Entry], terms: Terms) -> Iterator[LoggedRun | Finding]:
     by_series = defaultdict(list)
     by_run = defaultdict(list)
     for entry in entries:
         by_series[entry.benchmark, entry.metric].append(entry)
         identity = tuple(pair for pair in entry.metadata if pair[0] in RUN_FIELDS)
         by_run[entry.model, entry.benchmark, identity].append(entry)
-    scales = {series: _scale(found, options) for series, found in by_series.items()}
+    scales = {series: _scale(found, terms) for series, found in by_series.items()}
     for alike in by_run.values():
         groups = [
             with_own_ids(run_entries)
@@ -79,13 +84,13 @@ def runs_from(entries: list[Entry], options: Terms) -> Iterator[LoggedRun | Find
             for run_entries in by_wording(same_day)
             if any(entry.score or entry.item for entry in run_entries)
         ]
-        runs = _with_distinct_ids([_run(each, scales, options) for each in groups])
+        runs = _with_distinct_ids([_run(each, scales, terms) for each in groups])
         for run, run_entries in zip(runs, groups, strict=True):
             yield run
             yield from doubtful_wordings(run_entries, run.run_id)
 
 
-def doubtful_scales(entries: list[Entry], options: Terms) -> Iterator[Finding]:
+def doubtful_scales(entries: list[Entry], terms: Terms) -> Iterator[Finding]:
     """Beside totals that end in %, a bare 0.8 may be 0.8% with its sign left off."""
     totals = defaultdict(list)
     for entry in entries:
@@ -97,7 +102,7 @@ def doubtful_scales(entries: list[Entry], options: Terms) -> Iterator[Finding]:
         for name, scores in totals.items()
         if name not in signed and 0 < max(each.value for each in scores) <= 1
     ]
-    if signed and small and options.scale is None:
+    if signed and small and terms.scale is None:
         yield Finding(
             kind="unknown_scale",
             message=f"Other scores end in %, but the scores on {', '.join(small)} are read as "
@@ -106,15 +111,15 @@ def doubtful_scales(entries: list[Entry], options: Terms) -> Iterator[Finding]:
         )
 
 
-def _scale(entries: list[Entry], options: Terms) -> Scale:
-    if declared := by_pattern(options.ranges, entries[0].metric, entries[0].benchmark):
+def _scale(entries: list[Entry], terms: Terms) -> Scale:
+    if declared := by_pattern(terms.ranges, entries[0].metric, entries[0].benchmark):
         low, high = declared
         return Scale(is_fraction=True, is_declared=True, lowest=low / high, out_of=high)
     scored = [(entry, entry.score) for entry in entries if entry.score]
     bare = [(entry, score.value) for entry, score in scored if not score.is_percent]
     if not entries[0].is_score:
         return Scale(is_fraction=False)
-    if options.scale == "percent" and _are_percentages([value for _, value in bare]):
+    if terms.scale == "percent" and _are_percentages([value for _, value in bare]):
         return Scale(is_fraction=True, is_percent=True, is_declared=True)
     outside = [(entry, value) for entry, value in bare if not 0 <= value <= 1]
     if outside and len(bare) < len(scored):
@@ -123,7 +128,7 @@ def _scale(entries: list[Entry], options: Terms) -> Scale:
             f"line {entry.line}: {entry.benchmark} is {value:g}, while other rows end in %.",
             fix="Add the % sign, or give this source `scale: percent`.",
         )
-    is_declared = options.scale == "fraction"
+    is_declared = terms.scale == "fraction"
     return Scale(is_fraction=is_declared or not outside, is_declared=is_declared)
 
 
@@ -190,7 +195,7 @@ def _separate_runs(entries: list[Entry]) -> list[list[Entry]]:
     return list(runs.values())
 
 
-def _run(entries: list[Entry], scales: Scales, options: Terms) -> LoggedRun:
+def _run(entries: list[Entry], scales: Scales, terms: Terms) -> LoggedRun:
     first = entries[0]
     shared = set(first.metadata).intersection(*(entry.metadata for entry in entries))
     metadata = Metadata(**dict(shared))
@@ -200,13 +205,13 @@ def _run(entries: list[Entry], scales: Scales, options: Terms) -> LoggedRun:
     totals = {entry.metric: entry for entry in entries if not entry.item and entry.score}
     names = dict.fromkeys(entry.metric for entry in entries if entry.item or entry.score)
     metrics = [
-        _metric(name, scales[first.benchmark, name], totals.get(name), options) for name in names
+        _metric(name, scales[first.benchmark, name], totals.get(name), terms) for name in names
     ]
     started_at = min((entry.date for entry in entries if entry.date), default=None)
     n_planned = next((entry.n for entry in totals.values() if entry.n), None)
     tries = [(each.item_id, each.item_hash, each.metric, each.value) for each in attempts]
     # An unchanged score in a later release is a run of its own, so the settings take part.
-    content = (sorted(shared), started_at, n_planned, _values(metrics), tries, options.supplied)
+    content = (sorted(shared), started_at, n_planned, _values(metrics), tries, terms.supplied)
     declared = sorted(pair for pair in stated if pair[0].startswith(PREFIX))
     own = {name.removeprefix(PREFIX): text for name, text in stated}
     return LoggedRun(
@@ -214,17 +219,17 @@ def _run(entries: list[Entry], scales: Scales, options: Terms) -> LoggedRun:
         model=first.model,
         benchmark=first.benchmark,
         metadata=metadata,
-        metrics=with_headline(metrics),
+        metrics=with_first_as_headline(metrics),
         attempts=attempts,
         started_at=started_at,
         n_planned=n_planned,
         settings=settings_of(metadata, own),
-        board=options.board,
+        board=terms.board,
         model_facts={name: text for entry in entries for name, text in entry.facts} or None,
     )
 
 
-def _metric(name: str, scale: Scale, total: Entry | None, options: Terms) -> LoggedMetric:
+def _metric(name: str, scale: Scale, total: Entry | None, terms: Terms) -> LoggedMetric:
     low, high = map(scale.apply, total.interval if total and total.interval else (None, None))
     is_expense = total and not total.is_score and names_an_expense(total.benchmark)
     return LoggedMetric(
@@ -233,7 +238,7 @@ def _metric(name: str, scale: Scale, total: Entry | None, options: Terms) -> Log
         reported_se=scale.apply(_stderr(total, scale)) if total else None,
         range_low=scale.lowest if scale.is_fraction else None,
         range_high=1.0 if scale.is_fraction else None,
-        higher_is_better=False if is_expense else by_pattern(options.higher_is_better, name),
+        higher_is_better=False if is_expense else by_pattern(terms.higher_is_better, name),
         reported_interval=None if low is None or high is None else (low, high),
     )
 
@@ -275,7 +280,7 @@ def _attempts(entries: list[Entry], scales: Scales) -> list[Attempt]:
                 value=value,
                 outcome=entry.outcome or (Outcome.UNPARSED if value is None else Outcome.SCORED),
                 attempt=times_seen[entry.item, entry.metric],
-                item_hash=input_hash and hash_text(input_hash + (target_hash or "")),
+                item_hash=input_hash and item_hash_of(input_hash, target_hash),
                 input_hash=input_hash,
                 target_hash=target_hash,
                 output_hash=_hash(entry.output),

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from scorelake.readers.formats.score_table.advice import refusal
-from scorelake.readers.formats.score_table.cells import VERDICTS
-from scorelake.readers.formats.score_table.documents import as_field
+from scorelake.readers.formats.score_table.cells import as_mark
+from scorelake.readers.formats.score_table.documents import WHOLE_DOCUMENT, as_field
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import plain_name
 from scorelake.readers.formats.score_table.numbers import POINT, readings
@@ -27,7 +27,7 @@ def check_stated_total(grid: Grid, terms: Terms) -> Iterator[Finding]:
         return
     numbers = dict(_numbers(grid.outer))
     place, total = next((numbers[name] for name in TOTALS if name in numbers), (None, 0.0))
-    marks = [VERDICTS.get(cell.lower(), cell) for cell in grid.cells(score)]
+    marks = [as_mark(cell) for cell in grid.cells(score)]
     values = [float(mark) for mark in marks if readings(mark)]
     means = (fmean(values), sum(values) / len(marks))
     stated = (total, total / 100, total / len(marks))
@@ -38,7 +38,7 @@ def check_stated_total(grid: Grid, terms: Terms) -> Iterator[Finding]:
     if size > len(marks) or not any(values):
         columns = {"score": place} | ({"n": size_place} if size_place else {})
         scale = {"scale": "percent"} if total > 1 else {}
-        settings = {"records": "[@]", "columns": columns, **scale}
+        settings = {"records": WHOLE_DOCUMENT, "columns": columns, **scale}
         raise refusal(f"seems to list only some items: its {said}.", settings)
     message = f"The file's {said}. The score is that of the items."
     yield Finding(kind="score_mismatch", message=message)

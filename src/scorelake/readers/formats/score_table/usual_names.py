@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from scorelake.readers.expressions import evaluate
-from scorelake.readers.formats.score_table.cells import VERDICTS, is_blank, is_error
+from scorelake.readers.formats.score_table.cells import (
+    VERDICTS,
+    as_mark,
+    has_value,
+    is_blank,
+)
 from scorelake.readers.formats.score_table.documents import KEY, ROW
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import plain_name
@@ -106,7 +111,7 @@ def usual_scores(grid: Grid) -> list[str]:
 
 def _is_filled_by(cells: list[str], successes: list[str]) -> bool:
     """`success` often says only that the call came back. A failure then has nothing to grade."""
-    failures = (VERDICTS.get(each.lower(), each) in ("0", "0.0") for each in successes)
+    failures = (as_mark(each) in ("0", "0.0") for each in successes)
     return all(is_blank(cell) for cell, failed in zip(cells, failures, strict=True) if failed)
 
 
@@ -119,12 +124,12 @@ def score_like(grid: Grid) -> list[str]:
 
 
 def are_scores(cells: list[str]) -> bool:
-    filled = {cell for cell in cells if not (is_blank(cell) or is_error(cell))}
+    filled = {cell for cell in cells if has_value(cell)}
     return bool(filled) and all(cell.lower() in VERDICTS or readings(cell) for cell in filled)
 
 
 def are_right_or_wrong(cells: list[str]) -> bool:
-    filled = {cell.lower() for cell in cells if not (is_blank(cell) or is_error(cell))}
+    filled = {cell.lower() for cell in cells if has_value(cell)}
     return bool(filled) and filled <= {*VERDICTS, "0", "1", "0.0", "1.0"}
 
 
@@ -237,8 +242,8 @@ class _Finder:
         other = given or self.columns.get("output")
         if other is None:
             return None
-        verdicts = [VERDICTS.get(cell.lower(), cell) for cell in self._grid.cells(score)]
-        rows = [each for each in zip(answers, self._grid.cells(other), verdicts, strict=True)]
+        verdicts = [as_mark(cell) for cell in self._grid.cells(score)]
+        rows = list(zip(answers, self._grid.cells(other), verdicts, strict=True))
         n_quoting = sum(len(answer) > len(text) and text in answer for answer, text, _ in rows)
         if n_quoting >= MOSTLY * len(rows):
             return "output"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from scorelake.errors import LogError
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, shaped
 from scorelake.readers.formats.swe_bench import names
 from scorelake.readers.formats.swe_bench.runs import Tally, doubts, run_of, upgrade
 from scorelake.readers.formats.swe_bench.settings import (
@@ -15,11 +15,11 @@ from scorelake.readers.formats.swe_bench.settings import (
     read_metadata,
     settings_of,
 )
-from scorelake.readers.formats.swe_bench.verdicts import RESOLVED, Instance, Report, read_instances
-from scorelake.readers.parts import unreadable_part
+from scorelake.readers.formats.swe_bench.verdicts import RESOLVED, Instance, Report
+from scorelake.readers.parts import named, readable_parts
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.trees import Tree
-from scorelake.readers.trials import shaped, stand_in
+from scorelake.readers.trials import stand_in
 from scorelake.schemas import Finding, LoggedRun
 
 INSTANCE_REPORT, SUBMISSION_RESULTS = "report.json", "results.json"
@@ -86,16 +86,17 @@ def facts_in_path(file: LogFile) -> list[str]:
 
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
-    reports = [file for file in log.companions if file.name == INSTANCE_REPORT]
-    instances = yield from _read_instances(reports)
+    reports = named(log, INSTANCE_REPORT)
+    of_reports = yield from readable_parts(reports, _read_instances, share_a_name=True)
+    instances = {name: each for report in of_reports for name, each in report.items()}
     beside = yield from _read_beside(log)
     if _is_of_instance(log.file):
-        yield from _read_without_report(log, read_instances(log.file) | instances, beside)
+        yield from _read_without_report(log, _read_instances(log.file) | instances, beside)
         return
 
     written = log.file.read_json(Tree)
     report = shaped(written, Report)
-    is_submission = any(file.name == METADATA for file in log.companions)
+    is_submission = bool(named(log, METADATA))
     model = names.submission_name(beside) if is_submission else (yield from _model(log, reports))
     listed, verdicts = report.listed(), report.verdicts(is_submission)
     n_listed = list(listed.values()).count(RESOLVED)
@@ -120,26 +121,15 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
     yield from doubts(tally, instances)
 
 
-def _read_instances(files: Sequence[LogFile]) -> Generator[Finding, None, dict[str, Instance]]:
-    instances: dict[str, Instance] = {}
-    for file in files:
-        try:
-            instances |= read_instances(file)
-        except LogError as error:
-            yield unreadable_part(error.where, error)
-    return instances
+def _read_instances(file: LogFile) -> dict[str, Instance]:
+    return file.read_json(dict[str, Instance])
 
 
 def _read_beside(log: Log) -> Generator[Finding, None, Tree]:
-    for file in log.companions:
-        if file.name == METADATA:
-            return read_metadata(file)
-        try:
-            if file.name == RUN_RECORD:
-                return file.read_json(Tree)
-        except LogError as error:
-            yield unreadable_part(file.name, error)
-    return {}
+    if described := named(log, METADATA):
+        return read_metadata(described[0])
+    records = yield from readable_parts(named(log, RUN_RECORD), lambda file: file.read_json(Tree))
+    return records[0] if records else {}
 
 
 def _read_without_report(

@@ -11,10 +11,9 @@ from scorelake.readers.formats.swe_bench.verdicts import (
     Verdict,
 )
 from scorelake.readers.reader import Log
-from scorelake.readers.trials import stand_in, with_headline
+from scorelake.readers.trials import all_fields_but, stand_in, with_headline
 from scorelake.readers.values import time_from_iso
 from scorelake.schemas import (
-    RECORD_FIELDS,
     Attempt,
     Finding,
     LoggedMetric,
@@ -30,7 +29,7 @@ FIXED_RECORD = Metadata(
     failure_handling="an instance with no verdict counts as unresolved",
     repeats="1",
 )
-NOT_IN_FORMAT = tuple(name for name in RECORD_FIELDS if getattr(FIXED_RECORD, name) is None)
+NOT_IN_FORMAT = all_fields_but("harness", "scoring_method", "failure_handling", "repeats")
 
 
 @dataclass(frozen=True, kw_only=True)

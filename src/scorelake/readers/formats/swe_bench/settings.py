@@ -2,13 +2,12 @@
 
 import re
 
-import yaml
-
 from scorelake.errors import LogError
 from scorelake.readers.configs import without_folders
 from scorelake.readers.files import LogFile
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.trees import Tree
+from scorelake.readers.yaml_logs import read_yaml
 
 METADATA, RUN_RECORD = "metadata.yaml", "run.json"
 NAMES_A_RESULT = re.compile(
@@ -18,33 +17,16 @@ NAMES_A_RESULT = re.compile(
 """Tools that wrap the harness add both settings and figures of their own to its files."""
 NAMES_OF_THE_RUN = ("name", "info.name")
 SOURCES = ("dataset", "task_repo")
-MOST_VALUES, DEEPEST_VALUE = 10_000, 20
 
 
 def read_metadata(file: LogFile) -> Tree:
     try:
-        # The C loader has no limit on nesting, and overflows the stack.
-        written = yaml.load(file.read_bytes(), Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, ValueError):
+        written = read_yaml(file, as_text=True)
+    except LogError:
         written = None
-    if not isinstance(written, dict) or not _is_small_tree(written):
+    if not isinstance(written, dict):
         raise LogError(f"needs {file.name}, which is not YAML with a `name`.")
     return written
-
-
-def _is_small_tree(document: object) -> bool:
-    """A few YAML aliases can make a cycle, or more values than memory holds."""
-    waiting = [(document, 0)]
-    for _ in range(MOST_VALUES):
-        if not waiting:
-            return True
-        value, depth = waiting.pop()
-        if depth > DEEPEST_VALUE:
-            return False
-        if isinstance(value, dict | list):
-            below = value.values() if isinstance(value, dict) else value
-            waiting += [(each, depth + 1) for each in below]
-    return False
 
 
 def settings_of(report: Tree, beside: Tree) -> dict[str, str]:

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from scorelake.errors import LogError
-from scorelake.readers.files import LogFile
-from scorelake.readers.trials import Count
+from scorelake.readers.values import Count
 from scorelake.schemas import Outcome
 
 
@@ -113,10 +111,3 @@ class Instance(Struct):
     def verdict(self) -> Verdict:
         is_blameless = self.infra_failure and self.infra_failure_reason != OUT_OF_MEMORY
         return ENVIRONMENT_FAILED if is_blameless and not self.resolved else self.listed
-
-
-def read_instances(file: LogFile) -> dict[str, Instance]:
-    try:
-        return file.read_json(dict[str, Instance])
-    except LogError as error:
-        raise LogError(error.what, f"{file.path.parent.name}/{file.name}", error.fix) from None

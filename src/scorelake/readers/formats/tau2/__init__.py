@@ -11,15 +11,14 @@ from msgspec import Struct, to_builtins
 from scorelake.errors import LogError
 from scorelake.readers import trials
 from scorelake.readers.agents.arguments import with_arguments_sorted
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, shaped
 from scorelake.readers.formats.tau2.info import Info, metadata_of, settings_of
 from scorelake.readers.item_fields import item_fields
-from scorelake.readers.parts import unreadable_part
+from scorelake.readers.parts import readable_parts
 from scorelake.readers.reader import Log, Reader
 from scorelake.readers.transcripts import as_words, last_said_by
 from scorelake.readers.trees import as_tree, without_nulls
-from scorelake.readers.trials import Count
-from scorelake.readers.values import finite, time_from_iso
+from scorelake.readers.values import Count, finite, time_from_iso, total_tokens
 from scorelake.schemas import (
     Attempt,
     AttemptText,
@@ -155,12 +154,8 @@ def explain_stray(file: LogFile) -> str | None:
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
     results = log.file.read_json(Results)
     by_id = {entry.id: entry.as_simulation() for entry in results.simulation_index or ()}
-    for file in log.companions:
-        try:
-            simulation = file.read_json(Simulation)
-            by_id[simulation.id] = simulation
-        except LogError as error:
-            yield unreadable_part(file.name, error)
+    beside = yield from readable_parts(log.companions, lambda file: file.read_json(Simulation))
+    by_id |= {simulation.id: simulation for simulation in beside}
     simulations = results.simulations or list(by_id.values())
     if not simulations:
         raise LogError("holds no simulations.")
@@ -209,7 +204,7 @@ def _key_of_scaffold_argument(name: str) -> str:
 
 
 def _run(results: Results, attempts: list[Attempt]) -> LoggedRun:
-    info = trials.shaped(results.info, Info)
+    info = shaped(results.info, Info)
     domain = info.environment_info.domain_name
     n_tasks = len({str(task.id) for task in results.tasks} | {each.item_id for each in attempts})
     size = DOMAIN_SIZES.get(domain, 0)
@@ -248,8 +243,8 @@ def _attempt(simulation: Simulation, task: Task | None, keeps_text: bool) -> Att
         metric=METRIC,
         value=value,
         outcome=Outcome.ERROR if value is None and outcome is Outcome.SCORED else outcome,
-        input_tokens=trials.total_tokens(usage.prompt_tokens for usage in usages),
-        output_tokens=trials.total_tokens(usage.completion_tokens for usage in usages),
+        input_tokens=total_tokens(usage.prompt_tokens for usage in usages),
+        output_tokens=total_tokens(usage.completion_tokens for usage in usages),
         seconds=finite(simulation.duration),
         cost_usd=finite(simulation.agent_cost),
         fields=item_fields(in_the_id.groupdict(), ()) if in_the_id else None,

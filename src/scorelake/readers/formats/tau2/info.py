@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from scorelake.readers.configs import describe, describe_call, text_or_none
 from scorelake.readers.flattening import flatten_settings
-from scorelake.readers.trials import Count
+from scorelake.readers.values import Count
 from scorelake.schemas import Metadata, fingerprint, hash_text
 
 TEXTS = (

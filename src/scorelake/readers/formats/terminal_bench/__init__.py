@@ -12,8 +12,7 @@ from scorelake.readers.agents.arguments import with_arguments_sorted
 from scorelake.readers.files import Listing, LogFile
 from scorelake.readers.formats.terminal_bench.lock import LOCK, RUN_METADATA, metadata_of, read_lock
 from scorelake.readers.reader import Log, Reader
-from scorelake.readers.trials import Count
-from scorelake.readers.values import time_from_iso
+from scorelake.readers.values import Count, seconds_between, time_from_iso
 from scorelake.schemas import (
     Attempt,
     AttemptText,
@@ -142,7 +141,7 @@ def _attempt(trial: Trial, keeps_text: bool) -> Attempt:
         input_hash=instruction_hash,
         input_tokens=trial.total_input_tokens or None,
         output_tokens=trial.total_output_tokens or None,
-        seconds=trials.seconds_between(trial.agent_started_at, trial.agent_ended_at),
+        seconds=seconds_between(trial.agent_started_at, trial.agent_ended_at),
         text=AttemptText(question=trial.instruction) if keeps_text else None,
     )
 

@@ -7,11 +7,12 @@ from msgspec import Struct, field
 
 from scorelake.errors import LogError
 from scorelake.readers.configs import describe, describe_call
+from scorelake.readers.files import shaped
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.parts import unreadable_part
 from scorelake.readers.reader import Log
 from scorelake.readers.trees import Tree, without
-from scorelake.readers.trials import Count, shaped
+from scorelake.readers.values import Count
 from scorelake.schemas import Finding, Metadata
 
 LOCK = "tb.lock"
