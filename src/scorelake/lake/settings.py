@@ -45,12 +45,17 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     """Whether each file is the whole board on its date. By default, those of known boards are."""
     board: str | None = None
     """The board of which they are editions, to join sources or to keep them apart."""
+    models: dict[str, str] = {}
+    """By name, the heading of each model, in a table that has a column for each."""
 
     def __post_init__(self) -> None:
         roles = [role for role in self.columns if not role.startswith("settings.")]
         _require_among(
             roles, (*TABLE_COLUMNS, *MAPPED_COLUMNS, *VOTE_COLUMNS), f"`columns` of {self.path}"
         )
+        if self.models and (self.benchmarks or self.metrics or self.facts):
+            what = f"{self.path} has `models` together with `benchmarks`, `metrics` or `facts`."
+            raise SettingsError(what, fix="Keep the one that says what the table's columns are.")
         if self.records is not None and parsed(self.records) is None:
             what = f"`records` of {self.path} is {self.records!r}, which is not JMESPath."
             raise SettingsError(what, fix="Write a path such as results or runs[].items[].")

@@ -189,7 +189,9 @@ def _is_declared_table(path: Path, identity: Identity, sources: Sources) -> bool
     if source is None:
         return False
     suffix = LogFile(path).suffix
-    is_mapped = source.records or source.columns or source.benchmarks or source.metrics
+    is_mapped = any(
+        (source.records, source.columns, source.benchmarks, source.metrics, source.models)
+    )
     if suffix in DOCUMENT_SUFFIXES:
         return bool(is_mapped and (identity.refusal or _holds_records(path, source, sources)))
     return suffix in RECORD_SUFFIXES and bool(is_mapped or "model" in source.supplied)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from scorelake.errors import LogError
 from scorelake.readers.files import LogFile
-from scorelake.readers.formats.score_table.advice import no_header, no_score
+from scorelake.readers.formats.score_table.advice import no_header, no_score, require_models_in_rows
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import Header, heading_row, widest_row
 from scorelake.readers.formats.score_table.label_columns import label_columns, with_the_judge
@@ -142,18 +142,20 @@ def _mapped(sheet: Sheet, log: Log) -> Generator[Finding, None, tuple[Sheet, Hea
     yield from unread_scores(grid, terms, options, known)
     terms = yield from with_names(grid, terms, log, known)
     has_scores = describes_scores(terms) or grid.heading("score")
-    has_model = grid.heading_of("model", terms)
+    has_model = terms.models or grid.heading_of("model", terms)
     if not has_model and not (has_scores and terms.constant("model")):
         raise no_header(sheet, options)
     if not has_scores and any(grid.heading_of(role, terms) for role in ("benchmark", "item")):
         raise no_score(grid, options)
+    if not has_scores:
+        require_models_in_rows(grid, terms)
     sheet, heading = grid.finished()
     return sheet, Header(heading, terms)
 
 
 READER = Reader(
     name=TABLE_READER,
-    version=11,
+    version=12,
     recognises=recognises,
     read=read,
     is_side_file=is_side_file,

@@ -1,7 +1,7 @@
 """For a file of records that cannot be read as it is, the settings that would read it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import yaml
@@ -20,10 +20,18 @@ from scorelake.readers.formats.score_table.documents import (
 )
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import ROW_NUMBERS, plain_name, widest_row
+from scorelake.readers.formats.score_table.orientation import (
+    OF_OTHER_COLUMNS,
+    are_models,
+    has_models_across,
+    is_a_benchmark,
+)
 from scorelake.readers.formats.score_table.records import first_records
+from scorelake.readers.formats.score_table.setting_columns import role_of
 from scorelake.readers.formats.score_table.sheet import Sheet, as_cell
 from scorelake.readers.formats.score_table.usual_names import (
     ANSWERS,
+    INPUTS,
     OUTPUTS,
     TARGETS,
     are_right_or_wrong,
@@ -38,7 +46,8 @@ from scorelake.readers.headings import (
     names_no_score,
 )
 from scorelake.readers.path_names import A_BENCHMARK, A_MODEL
-from scorelake.readers.reader import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, TableOptions
+from scorelake.readers.reader import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, TABLE_COLUMNS, TableOptions
+from scorelake.readers.roles import Role
 
 Columns = Mapping[str, list[str]]
 AN_ID = re.compile(r"(?i)(^|[^a-z])(q?id|idx|index|uu?id|key|no|num|number)\W*$")
@@ -46,6 +55,9 @@ OF_MODELS = re.compile(r"(?i)model|system|llm|engine|agent|method")
 OF_BENCHMARKS = re.compile(r"(?i)bench|dataset|suite|task|eval")
 OF_FAULTS = re.compile(r"(?i)error|fail|truncat|refus|retries|logprob|confidence")
 A_COUNT = re.compile(r"((n|num|total)_)?(correct|right|passed|solved|resolved)(_count)?")
+FIELD = r'[A-Za-z_]\w*|"(?:[^"\\]|\\.)*"'
+NESTED_FIELD = re.compile(rf"(?:(?:{FIELD})\.)+({FIELD})")
+"""As `_leaves` spells one. `gpt-3.5` is a heading."""
 MOST_RECORDS = 5000
 LONGEST_NAME = 80
 DEEPEST_FIELD = 3
@@ -70,7 +82,7 @@ def needed_mapping(file: LogFile) -> LogError | None:
     for place, records in places.items():
         if settings := _settings_for(records, is_yaml=file.suffix.startswith(".y")):
             where = {"records": place} if file.suffix in DOCUMENT_SUFFIXES else {}
-            return refusal("holds records in no known layout.", where | settings)
+            return _refusal_of_layout("holds records in no known layout.", where | settings)
     place, records = next(iter(places.items()), ("", []))
     if len(records) > 1 and not file.suffix.startswith(".y"):
         fields = ", ".join(list(_columns(records))[:12])
@@ -97,12 +109,42 @@ def no_score(grid: Grid, options: TableOptions) -> LogError:
 
 
 def _advised(what: str, role: str, grid: Grid, options: TableOptions) -> LogError:
-    records = [{name: each.get(name) for name in grid.names} for each in grid.records]
     is_unmapped = options == TableOptions() and not grid.is_document
-    if is_unmapped and (settings := _settings_for(records)):
-        return refusal(what, settings)
-    fix = f"Name the column in this source's settings, as in `columns: {{{role}: NAME}}`."
+    if is_unmapped and (settings := _settings_for(_own_records(grid))):
+        return _refusal_of_layout(what, settings)
+    fix = (
+        f"Name the column in this source's settings, as in `columns: {{{role}: NAME}}`. "
+        "If each model has a column, give `models: {NAME: HEADING}` and "
+        "`columns: {benchmark: NAME}` or `{item: NAME}`."
+    )
     return LogError(what, fix=fix)
+
+
+def require_models_in_rows(grid: Grid, terms: TableOptions) -> None:
+    """Over a column of benchmarks, `Model` labels the other headings."""
+    label = grid.heading(terms.columns.get("model", "model"))
+    if label is None:
+        return
+    headings = _of_models({name: grid.cells(name) for name in grid.names if name != label})
+    if headings and has_models_across(headings, set(grid.cells(label))):
+        raise refusal(
+            f"seems to have a column for each model, and benchmarks under {quoted(label)}. "
+            'If each row is a model after all, give this source `benchmarks: {"*": "@"}`.',
+            {"columns": {"benchmark": label}, "models": _by_name(headings)},
+        )
+
+
+def _own_records(grid: Grid) -> list[Record]:
+    return [{name: each.get(name) for name in grid.names} for each in grid.records]
+
+
+def _refusal_of_layout(what: str, settings: Mapping[str, object]) -> NeedsMapping:
+    if "models" in settings:
+        what = (
+            "may have a column for each model. If those columns are one "
+            "model's metrics, write `metrics` in place of `models`."
+        )
+    return refusal(what, settings)
 
 
 def refusal(what: str, settings: Mapping[str, object]) -> NeedsMapping:
@@ -124,13 +166,15 @@ def _settings_for(records: list[Record], is_yaml: bool = False) -> dict[str, obj
         benchmark = KEY
     score = _score_among(columns, numbers)
     may_be_any_number = len(records) > 1 and not is_yaml
+    if may_be_any_number and (across := _with_models_across(columns, model, benchmark, score)):
+        return across
     item = _item_among(columns, [columns[name] for name in (model, benchmark) if name], score)
     if model and not item:
         numbers = [name for name in numbers if not _are_flags(columns[name])]
         score = _score_among(columns, numbers) if numbers else None
     is_wide = model and not (item or benchmark or (size and score))
     if is_wide and len(numbers) > 1 and may_be_any_number:
-        return {"columns": {"model": model}, "benchmarks": {_last(name): name for name in numbers}}
+        return {"columns": {"model": model}, "benchmarks": _by_name(numbers)}
     if score is None and len(numbers) == 1 and may_be_any_number:
         score = numbers[0]
     if score is None or (is_yaml and item == ROW):
@@ -140,6 +184,69 @@ def _settings_for(records: list[Record], is_yaml: bool = False) -> dict[str, obj
     found = {"model": model, "benchmark": benchmark, "item": item, "n": None if item else size}
     renamed = {role: name for role, name in found.items() if name and name != role}
     return {"columns": renamed | {"score": score}}
+
+
+def _with_models_across(
+    columns: Columns, model: str | None, benchmark: str | None, score: str | None
+) -> dict[str, object]:
+    """Empty unless each column of scores is likely to be a model's."""
+    headings = _of_models(columns)
+    is_graded = score is not None and score not in columns  # as by `pred == gold`
+    if not headings or is_graded or "score" in map(plain_name, columns):
+        return {}
+    if model and not has_models_across(headings, columns[model]):
+        return {}
+    known = (name for name, cells in columns.items() if any(map(is_a_benchmark, cells)))
+    benchmark = model or benchmark or next(known, None)
+    roles = _row_roles(columns, benchmark, headings)
+    are_rows_known = benchmark or _is_an_id(roles.get("item", ""))
+    others = [name for name in columns if name not in (*headings, *roles.values())]
+    could_be_models = are_rows_known and _is_a_bare_matrix(headings, others)
+    if not (roles and (could_be_models or are_models(headings))):
+        return {}
+    renamed = {role: name for role, name in roles.items() if name != role}
+    return ({"columns": renamed} if renamed else {}) | {"models": _by_name(headings)}
+
+
+def _is_a_bare_matrix(headings: list[str], others: list[str]) -> bool:
+    """Among fields of many kinds, several numbers are seldom several models."""
+    is_measure = (is_of_results(n) or names_a_score(n) or is_a_benchmark(n) for n in headings)
+    is_expected = (
+        plain_name(name) in (*TABLE_COLUMNS, *INPUTS, *TARGETS) or OF_OTHER_COLUMNS.fullmatch(name)
+        for name in others
+    )
+    return len(headings) > 1 and not any(is_measure) and all(is_expected)
+
+
+def _of_models(columns: Columns) -> list[str]:
+    """The columns that could each hold the scores of a model."""
+    return [
+        name
+        for name, cells in columns.items()
+        if plain_name(name) not in TABLE_COLUMNS
+        and not OF_OTHER_COLUMNS.fullmatch(name)
+        and role_of(plain_name(name)) is Role.UNKNOWN
+        and _could_be_score(name, [cell for cell in cells if not is_blank(cell)])
+    ]
+
+
+def _row_roles(columns: Columns, benchmark: str | None, scores: list[str]) -> dict[str, str]:
+    """Which columns say what a row is about, where it holds the scores of several models."""
+    are_verdicts = all(are_right_or_wrong(columns[name]) for name in scores)
+    owners = [
+        cells
+        for name, cells in columns.items()
+        if name == benchmark or plain_name(name) == "metric"
+    ]
+    others = {name: cells for name, cells in columns.items() if name not in scores}
+    item = _item_among(others, owners, None)
+    if benchmark and item and (item != ROW or are_verdicts):
+        return {"benchmark": benchmark, "item": item}
+    label = benchmark or item
+    if label is None:
+        return {}
+    is_of_items = label == ROW or are_verdicts or (_is_an_id(label) and label != KEY)
+    return {"item" if is_of_items else "benchmark": label}
 
 
 def _owners_among(names: Columns) -> tuple[str | None, str | None]:
@@ -174,7 +281,14 @@ def _leaves(record: Mapping[str, object], trail: tuple[str, ...]) -> Iterator[tu
 
 
 def _last(path: str) -> str:
-    return path.rpartition(".")[2].strip('"') if path.isidentifier() or " " not in path else path
+    nested = NESTED_FIELD.fullmatch(path)
+    return nested[1].strip('"') if nested else path
+
+
+def _by_name(paths: Sequence[str]) -> dict[str, str]:
+    """Each goes by its last field, unless two would then share a name."""
+    short = {_last(path): path for path in paths}
+    return short if len(short) == len(paths) else {path: path for path in paths}
 
 
 def _could_be_score(name: str, cells: list[str]) -> bool:
@@ -198,7 +312,7 @@ def _are_flags(cells: list[str]) -> bool:
 
 
 def _as_path(name: str) -> str:
-    return name if "." in name else as_field(name)
+    return name if NESTED_FIELD.fullmatch(name) else as_field(name)
 
 
 def _are_names(cells: list[str]) -> bool:
@@ -251,6 +365,7 @@ def _item_among(columns: Columns, owners: list[list[str]], score: str | None) ->
         name
         for name, cells in columns.items()
         if name != score
+        and plain_name(name) not in (*INPUTS, "input", "prompt")  # ids are stored, and text is not
         and all(cells)
         and (_is_an_id(name) or _are_names(cells) and not is_of_text(name))
         and len(set(zip(cells, *owners, strict=True))) == n_rows

@@ -21,9 +21,12 @@ class Header:
         self.names = row.cells
         self.terms = terms
         self.positions = {role: self.find(name) for role, name in terms.columns.items()}
-        self.metrics = {metric: self.find(name) for metric, name in terms.metrics.items()}
+        # By metric, or by model where each of those has a column.
+        self.scores = {
+            key: self.find(name) for key, name in (terms.models or terms.metrics).items()
+        }
         self.facts = {fact: self.find(name) for fact, name in terms.facts.items()}
-        taken = {*self.positions.values(), *self.metrics.values()}
+        taken = {*self.positions.values(), *self.scores.values()}
         for role in ROLES_IN_ANY_TABLE:
             found = self._matches(role)
             if role not in self.positions and found and not taken.issuperset(found):
@@ -70,8 +73,11 @@ class Header:
 def heading_row(rows: Sequence[Row], options: TableOptions) -> Row | None:
     """A line such as `Model: acme-1` above the table names the column too, and is narrower."""
     role = "score" if "model" in options.supplied else "model"
-    wanted = plain_name(options.columns.get(role, role))
-    candidates = [row for row in rows[:ROWS_ABOVE_HEADER] if wanted in map(plain_name, row.cells)]
+    roles = ("benchmark", "item") if options.models else (role,)
+    headings = [*(options.columns.get(each, each) for each in roles), *options.models.values()]
+    wanted = set(map(plain_name, headings))
+    first = rows[:ROWS_ABOVE_HEADER]
+    candidates = [row for row in first if not wanted.isdisjoint(map(plain_name, row.cells))]
     return widest_row(candidates) if candidates else None
 
 

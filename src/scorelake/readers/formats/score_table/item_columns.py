@@ -70,7 +70,7 @@ def declined_marks(
 
 def text_columns(header: Header) -> dict[str, int]:
     """By role. A usual name that gave no role is only shown, so that stored hashes stay."""
-    taken = {*header.positions.values(), *header.metrics.values(), *header.facts.values()}
+    taken = {*header.positions.values(), *header.scores.values(), *header.facts.values()}
     free = {plain_name(name): at for at, name in enumerate(header.names) if at not in taken}
     usual = {"input": INPUTS, "target": TARGETS, "output": OUTPUTS}
     found = {role: free[name] for role in usual for name in usual[role][::-1] if name in free}
@@ -102,7 +102,7 @@ def fields_by_item(header: Header, rows: RowsByItem) -> dict[Item, tuple[ItemFie
 
 def _other_columns(header: Header) -> dict[str, int]:
     """By plain heading. A cluster is stored as a hash, unless its heading says what it is."""
-    roles = dict.fromkeys([*header.metrics.values(), *header.facts.values()], "")
+    roles = dict.fromkeys([*header.scores.values(), *header.facts.values()], "")
     roles |= {position: role for role, position in header.positions.items()}
     return {
         name: position

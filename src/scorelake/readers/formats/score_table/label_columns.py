@@ -23,7 +23,7 @@ def with_the_judge(grid: Grid, options: TableOptions, human_metrics: Sequence[st
 def label_columns(grid: Grid, terms: TableOptions, human_metrics: Sequence[str]) -> dict[str, str]:
     """By metric, the headings that the settings name as a `human_metric`, in a table of items."""
     has_items = grid.heading_of("item", terms)
-    if not (has_items and (describes_scores(terms) or grid.heading("score"))):
+    if terms.models or not (has_items and (describes_scores(terms) or grid.heading("score"))):
         return {}
     taken = set(map(grid.heading, [*terms.columns.values(), *terms.metrics.values()]))
     headings = {name: grid.heading(name) for name in human_metrics if name not in terms.metrics}

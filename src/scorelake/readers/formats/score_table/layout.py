@@ -15,6 +15,7 @@ from scorelake.readers.formats.score_table.cells import (
     is_blank,
     is_error,
     parse_date,
+    quoted,
 )
 from scorelake.readers.formats.score_table.header import ROW_NUMBERS, Header
 from scorelake.readers.formats.score_table.item_columns import (
@@ -56,6 +57,9 @@ class Spending(NamedTuple):
     output_tokens: int | None = None
 
 
+OF_ONE_MODEL = ("model", "score", *SPREADS, "output", "declined", *Spending._fields)
+
+
 class Entry(NamedTuple):
     """One score as the table gives it: a run's total, or with `item` one attempt."""
 
@@ -90,8 +94,10 @@ class Entry(NamedTuple):
 
 
 def read_entries(sheet: Sheet, header: Header, log: Log) -> Generator[Finding, None, list[Entry]]:
+    if header.terms.models:
+        _require_shared_columns(header)
     body = yield from _body(sheet, header)
-    is_long = bool(header.metrics) or "score" in header.positions
+    is_long = bool(header.scores) or "score" in header.positions
     columns = _long_columns(header) if is_long else (yield from _wide_columns(header, body))
     settings = setting_columns(header, is_long)
     results = [*columns.values(), *header.facts.values()]
@@ -101,6 +107,7 @@ def read_entries(sheet: Sheet, header: Header, log: Log) -> Generator[Finding, N
     cells = {row.cell(position) for row in apart.body for position in numeric}
     notation = notation_of(cells, header.terms.decimal, sheet.separator, sheet.is_typed)
     yield from _marked_cells(cells)
+    has_items = "item" in header.positions
     entries = []
     for row in apart.body:
         try:
@@ -113,16 +120,30 @@ def read_entries(sheet: Sheet, header: Header, log: Log) -> Generator[Finding, N
         if settings or apart.settings:
             own = _with_settings(own, row, settings, apart.settings.get(row.line, ()))
         if part := apart.slices.get(row.line):
-            own = [_of_slice(entry, part, "item" in header.positions) for entry in own]
+            own = [_of_slice(entry, part, has_items) for entry in own]
         entries += own
     if not any(entry.score for entry in entries):
         raise LogError("has a header and no scores.")
-    if "item" in header.positions:
-        return (yield from _with_item_columns(entries, apart.body, header, log.keeps_text))
-    listed = {header.text(row, "model") for row in apart.body}
+    listed = {
+        *header.terms.models,
+        *(header.text(row, "model") for row in apart.body if not has_items),
+    }
     for model in sorted(filter(None, listed - {each.model for each in entries if each.score})):
         yield Finding(kind="unscored_model", model=model, message=f"{model} has no score.")
+    if has_items:
+        return (yield from _with_item_columns(entries, apart.body, header, log.keeps_text))
     return entries
+
+
+def _require_shared_columns(header: Header) -> None:
+    """Where a row holds the scores of several models, nothing else in it can be of one."""
+    for role in OF_ONE_MODEL:
+        if role in header.positions:
+            raise LogError(
+                f"has a column for each model, and {quoted(header.names[header.positions[role]])}, "
+                f"which cannot be the {role} of them all.",
+                fix="Rename or remove that column, or give each model its own rows.",
+            )
 
 
 def _marked_cells(cells: Collection[str]) -> Iterator[Finding]:
@@ -184,8 +205,11 @@ def _with_settings(
 def _body(sheet: Sheet, header: Header) -> Generator[Finding, None, list[Row]]:
     body: list[Row] = []
     left_out: list[Row] = []
+    labelled_by = "model"
+    if header.terms.models:
+        labelled_by = "item" if "item" in header.positions else "benchmark"
     for row in sheet.rows:
-        is_summary = (header.text(row, "model") or "").lower() in SUMMARY_ROWS or (
+        is_summary = (header.text(row, labelled_by) or "").lower() in SUMMARY_ROWS or (
             row is sheet.rows[-1] and _sums_up_items(header, row)
         )
         (left_out if is_summary or is_note(row, len(header.names)) else body).append(row)
@@ -203,9 +227,9 @@ def _sums_up_items(header: Header, row: Row) -> bool:
 
 
 def _long_columns(header: Header) -> dict[str, int]:
-    """By metric, which is empty for the score column."""
+    """By metric or model. The name is empty for the score column."""
     own = {"": header.positions["score"]} if "score" in header.positions else {}
-    return own | header.metrics
+    return own | header.scores
 
 
 def _long_entries(
@@ -231,6 +255,8 @@ def _long_entries(
         output=header.as_written(row, "output"),
         spending=_spending(header, row, notation),
     )
+    if header.terms.models:
+        return list(_of_each_model(shared, header, row, notation))
     is_named = len(columns) == 1 and shared.metric != UNNAMED_METRIC
     entries: list[Entry] = []
     for metric, position in columns.items():
@@ -250,6 +276,18 @@ def _long_entries(
             )
         )
     return entries
+
+
+def _of_each_model(shared: Entry, header: Header, row: Row, notation: Notation) -> Iterator[Entry]:
+    """A blank says that the model was not run, as in any wide table, and is no failed attempt."""
+    shared = shared._replace(is_score=bool(shared.item) or not names_no_score(shared.benchmark))
+    for model, position in header.scores.items():
+        cell = row.cell(position)
+        if is_error(cell) or _is_among(cell, header.terms.unscored):
+            if shared.item:
+                yield shared._replace(model=model, outcome=Outcome.UNSCORED)
+        elif score := notation.number(as_mark(cell) if shared.item else cell, model):
+            yield shared._replace(model=model, score=score)
 
 
 def _is_among(cell: str, marks: Collection[str]) -> bool:
@@ -289,7 +327,7 @@ def _row_entry(header: Header, row: Row, notation: Notation) -> Entry:
     }
     return Entry(
         line=row.line,
-        model=header.name(row, "model"),
+        model="" if header.terms.models else header.name(row, "model"),
         benchmark="",
         metric=header.text(row, "metric") or header.terms.constant("metric") or UNNAMED_METRIC,
         score=None,

@@ -10,6 +10,7 @@ from scorelake.readers.formats.score_table.cells import has_value, is_blank
 from scorelake.readers.formats.score_table.documents import ROW, records_at
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import ROW_NUMBERS, plain_name
+from scorelake.readers.formats.score_table.orientation import OF_OTHER_COLUMNS
 from scorelake.readers.formats.score_table.outer import with_outer_fields
 from scorelake.readers.formats.score_table.setting_columns import PREFIX, role_of
 from scorelake.readers.formats.score_table.sheet import as_cell
@@ -31,13 +32,15 @@ from scorelake.readers.roles import Role
 from scorelake.schemas import Finding
 
 EVERY = "*"
-"""As the name of a benchmark or a metric: each number in the object that the expression gives."""
-EXPRESSIONS = ("columns", "benchmarks", "metrics", "facts")
+"""As the name of a benchmark, metric or model: each number in what the expression gives."""
+EXPRESSIONS = ("columns", "benchmarks", "metrics", "models", "facts")
 
 
 def describes_scores(options: TableOptions) -> bool:
     """Such settings stand in place of a known format's."""
-    return bool(options.benchmarks or options.metrics or "score" in options.columns)
+    return bool(
+        options.benchmarks or options.metrics or options.models or "score" in options.columns
+    )
 
 
 def apply_mapping(grid: Grid, options: TableOptions, known: KnownFormat | None) -> Terms:
@@ -49,7 +52,7 @@ def apply_mapping(grid: Grid, options: TableOptions, known: KnownFormat | None) 
         with_outer_fields(grid)
     n_headings = len(grid.names)
     headings = {
-        key: _known_headings(grid, getattr(known, key) if known else {})
+        key: _known_headings(grid, getattr(known, key, {}))
         | {name: _heading(grid, each) for name, each in getattr(options, key).items()}
         for key in EXPRESSIONS
     }
@@ -63,6 +66,7 @@ def apply_mapping(grid: Grid, options: TableOptions, known: KnownFormat | None) 
         terms,
         benchmarks=_spread(grid, headings["benchmarks"], terms, takes_verdicts=False),
         metrics=_spread(grid, headings["metrics"], terms, takes_verdicts=True),
+        models=_models(grid, headings["models"], terms),
     )
     if known:
         terms = replace(
@@ -92,11 +96,11 @@ def with_names(
     constants = {k: v for k, v in {**defaults, **in_path}.items() if k not in terms.supplied}
 
     def stated(role: str) -> str | None:
-        if grid.heading_of(role, terms):
+        if grid.heading_of(role, terms) or (role == "model" and terms.models):
             return role
         return None if role in in_path else constants.get(role)
 
-    is_long = terms.metrics or grid.heading_of("score", terms)
+    is_long = terms.metrics or terms.models or grid.heading_of("score", terms)
     if is_long and (stated("model") or "model" in terms.supplied or _is_of_one_model(grid, terms)):
         names = name_after_path(
             log,
@@ -119,6 +123,8 @@ def unread_scores(
     """Where no setting chose the scores, nothing else that looks like one goes unmentioned."""
     if known:
         yield from _empty_metrics(grid, terms, known)
+    if terms.models:
+        yield from _unlisted_models(grid, terms)
     if known or describes_scores(options) or not (terms.metrics or grid.heading("score")):
         return
     used = {grid.heading("score"), *terms.metrics.values(), *terms.columns.values()}
@@ -133,6 +139,15 @@ def unread_scores(
     is_of_one_run = all(len(set(grid.cells(heading))) == 1 for heading in filter(None, owners))
     if grid.outer and is_of_one_run and not options.records:
         yield from check_stated_total(grid, terms)
+
+
+def _unlisted_models(grid: Grid, terms: Terms) -> Iterator[Finding]:
+    """A table gains a column with each new model."""
+    listed = set(map(grid.heading, terms.models.values()))
+    free = (name for name in grid.names if _is_free_score(grid, name, terms))
+    if others := [name for name in free if name not in listed]:
+        message = f"These columns are not under `models` and were left out: {', '.join(others)}."
+        yield Finding(kind="unused_columns", message=message)
 
 
 def _empty_metrics(grid: Grid, terms: Terms, known: KnownFormat) -> Iterator[Finding]:
@@ -214,6 +229,15 @@ def _spread(
     if headings and not spread:
         raise LogError(f"has no numbers at `{headings[EVERY]}`.")
     return spread
+
+
+def _models(grid: Grid, headings: Mapping[str, str], terms: Terms) -> dict[str, str]:
+    """A column such as `Average` is a model only if it is listed by name."""
+    return {
+        name: heading
+        for name, heading in _spread(grid, headings, terms, takes_verdicts=True).items()
+        if name in headings or not OF_OTHER_COLUMNS.fullmatch(name)
+    }
 
 
 def _spread_object(grid: Grid, expression: str, takes_verdicts: bool) -> Iterator[tuple[str, str]]:

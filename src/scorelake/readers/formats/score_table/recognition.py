@@ -71,7 +71,11 @@ def _place(document: object, options: TableOptions) -> str:
         return usual
     places = places_of_records(document)
     candidates = places | ({WHOLE_DOCUMENT: [document]} if isinstance(document, dict) else {})
-    scores = [options.columns.get("score"), *options.metrics.values(), *options.benchmarks.values()]
+    named = (options.metrics, options.benchmarks, options.models)
+    scores = [
+        options.columns.get("score"),
+        *(each for by_name in named for each in by_name.values()),
+    ]
     wanted = next(filter(None, scores), "score")
     fitting = [
         place

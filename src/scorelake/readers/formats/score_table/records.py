@@ -52,7 +52,9 @@ def read_parquet(file: LogFile, options: TableOptions) -> Sheet:
         # Arrow's own text for a 32-bit 0.7 is 0.7, where Python's would be 0.699999988.
         columns = [table[at].cast(pyarrow.large_string()).fill_null("").to_pylist() for at in flat]
         names = [table.column_names[at] for at in flat]
-        is_mapped = options.columns or options.metrics or options.facts or options.records
+        is_mapped = any(
+            (options.columns, options.metrics, options.models, options.facts, options.records)
+        )
         records = dict(enumerate(table.to_pylist(), start=1)) if is_mapped else None
     rows = filled_rows(enumerate([names, *zip(*columns, strict=True)]))
     return Sheet(rows, is_typed=True, records=records)

@@ -64,7 +64,8 @@ def with_usual_names(grid: Grid, terms: Terms) -> Terms:
     stated |= {role: grid.heading(name) or name for role, name in terms.columns.items()}
     finder = _Finder(grid, stated, terms)
     is_plain = not terms.is_mapped and finder.has("model")
-    finder.take("model", *MODELS)
+    if not terms.models:
+        finder.take("model", *MODELS)
     if terms.benchmarks:
         return finder.terms()
     if terms.columns.get("item") == ROW:
@@ -73,7 +74,11 @@ def with_usual_names(grid: Grid, terms: Terms) -> Terms:
     if is_plain and all(map(finder.has, ("benchmark", "score", "item"))):
         finder.take_spending()
         return finder.terms()
-    scores = [stated["score"]] if "score" in stated else list(terms.metrics.values())
+    scores = (
+        [stated["score"]]
+        if "score" in stated
+        else [*terms.metrics.values(), *terms.models.values()]
+    )
     usual = [] if scores else usual_scores(grid)
     if not (scores or usual):
         return finder.terms()
@@ -85,6 +90,10 @@ def with_usual_names(grid: Grid, terms: Terms) -> Terms:
         return finder.terms()
     if "item" not in finder.columns:
         return finder.terms(usual)
+    if terms.models:  # a row has one question and key, but no one reply or cost
+        finder.take("input", *INPUTS)
+        finder.take("target", *TARGETS)
+        return replace(finder.terms(), is_mapped=True)
     finder.take_texts((scores or usual)[0])
     finder.take_spending()
     return replace(finder.terms(usual), is_mapped=True)
