@@ -26,3 +26,8 @@ def test_the_submitter_is_no_vendor_and_a_cost_of_zero_is_unknown():
         "submitter": "Aviary",
     }
     assert "cost" not in wren.model_facts
+
+
+def test_an_entry_that_does_not_say_whether_it_was_checked_has_no_such_fact():
+    pilots = [run for run in runs_in(SITE) if run.benchmark == "Lite"]
+    assert [run.model_facts.get("checked") for run in pilots] == [None, "false"]

@@ -1,7 +1,6 @@
 """SWE-bench's site: `leaderboards.json`, in which each board is a benchmark."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import Struct, field
 
@@ -44,7 +43,8 @@ class Entry(Struct):
     cost: float | None = None
     instance_cost: float | None = None
     os_model: bool | None = None
-    checked: Any = None
+    checked: object = None
+    """As text, it says that the entry is not checked, and how to have that done."""
     tags: list[str] | None = None
     agent_version: str | None = field(name="mini-swe-agent_version", default=None)
     per_instance_details: dict[str, Instance] | None = None
@@ -140,9 +140,9 @@ def _facts(entry: Entry) -> dict[str, str]:
         "cost": finite(entry.cost) or None,
         "instance_cost": finite(entry.instance_cost) or None,
         "open_weights": entry.os_model,
-        "checked": entry.checked is True,
+        "checked": None if entry.checked is None else entry.checked is True,
     }
     return flatten_settings(stated) | {fact: text for fact, text in tagged.items() if text}
 
 
-READER = Reader(name=NAME, version=1, recognises=recognises, read=read)
+READER = Reader(name=NAME, version=2, recognises=recognises, read=read)
