@@ -85,7 +85,7 @@ async def _write_copies(original: EvalLog, folder: Path, number: int, n_samples:
     """Drives the recorder as a running eval does. `write_eval_log` takes quadratic time."""
     inspect_zip._ZSTD_THREADS = 0  # starting threads for each small entry takes most of the time
     log = _header_of_copy(original, number, n_samples)
-    samples = [condense_sample(sample) for sample in original.samples]
+    samples = [_put_to(log.eval.model, condense_sample(each)) for each in original.samples]
     recorder = EvalRecorder(str(folder))
     await recorder.log_init(log.eval, str(folder / f"run-{number:03}.eval"), clean=True)
     await recorder.log_start(log.eval, log.plan)
@@ -105,6 +105,15 @@ def _header_of_copy(original: EvalLog, number: int, n_samples: int) -> EvalLog:
     log.eval.dataset.sample_ids = list(range(1, n_samples + 1))
     log.results.total_samples = log.results.completed_samples = n_samples
     return log
+
+
+def _put_to(model: str, sample: EvalSample) -> EvalSample:
+    """The reader hashes a prompt only if it went to the log's own model."""
+    events = [
+        event.model_copy(update={"model": model}) if event.event == "model" else event
+        for event in sample.events
+    ]
+    return sample.model_copy(update={"events": events})
 
 
 def _renumbered(sample: EvalSample, log_number: int, sample_id: int) -> EvalSample:
