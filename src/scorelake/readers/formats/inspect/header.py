@@ -1,5 +1,6 @@
 """A log's header: the task, the plan that solved it, and the scores that Inspect reported."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -184,6 +185,24 @@ def header_of(written: WrittenHeader) -> Header:
 
 def are_plain(steps: Sequence[Step]) -> bool:
     return bool(steps) and all(step.name in PLAIN_SOLVERS for step in steps)
+
+
+def tools_in(value: object) -> dict[str, dict[str, Any]]:
+    """By name."""
+    tools = (each for each in mappings_in(value) if each.get("type") == "tool")
+    return {str(each.get("name")): each for each in tools}
+
+
+def numbered(names: Sequence[str]) -> Iterator[str]:
+    """As Inspect names a scorer that is used again: `match`, `match1`."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        yield f"{name}{seen[name] or ''}"
+        seen[name] += 1
+
+
+def unnumbered(name: str) -> str:
+    return name.rstrip("0123456789")
 
 
 def mappings_in(value: object) -> Iterator[dict[str, Any]]:

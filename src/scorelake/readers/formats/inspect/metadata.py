@@ -10,7 +10,7 @@ from scorelake.readers.formats.inspect.header import (
     Header,
     Step,
     are_plain,
-    mappings_in,
+    tools_in,
 )
 from scorelake.schemas import LoggedMetric, Metadata
 
@@ -92,15 +92,10 @@ def _scaffold(steps: list[Step]) -> str | None:
 
 def without_tools(params: dict[str, Any]) -> dict[str, Any]:
     """A tool's own parameters hold ids that differ on every run. Tools are compared by name."""
-    return {name: value for name, value in params.items() if not _tool_names(value)}
+    return {name: value for name, value in params.items() if not tools_in(value)}
 
 
 def _tools(steps: list[Step]) -> str | None:
-    names = _tool_names([step.params for step in steps])
-    if names:
-        return ", ".join(sorted(names))
+    if tools := tools_in([step.params for step in steps]):
+        return ", ".join(sorted(tools))
     return "no tools" if are_plain(steps) else None
-
-
-def _tool_names(value: object) -> set[str]:
-    return {str(entry.get("name")) for entry in mappings_in(value) if entry.get("type") == "tool"}

@@ -34,6 +34,10 @@ class Output(msgspec.Struct):
     choices: list[Choice] = []
     completion: Any = None
 
+    @property
+    def first_choice(self) -> Choice:
+        return self.choices[0] if self.choices else Choice()
+
 
 class Score(msgspec.Struct, gc=False):
     value: Any = None
@@ -95,6 +99,10 @@ class Sample(msgspec.Struct, Generic[Undecoded]):
     @property
     def targets(self) -> list[str]:
         return [self.target] if isinstance(self.target, str) else self.target
+
+    @property
+    def has_used_tools(self) -> bool:
+        return "tool" in [turn.role for turn in self.messages]
 
 
 def _part_text(part: object) -> str:

@@ -12,6 +12,7 @@ from scorelake.readers.formats.inspect.sample_shapes import (
     MEDIA_REMOVED,
     WRONG_FORMAT,
     Choice,
+    Output,
     Sample,
     Score,
 )
@@ -64,12 +65,14 @@ def reduce_sample(
     cluster = (sample.metadata or {}).get(cluster_key) if cluster_key else None
     input_tokens, output_tokens, cost_usd = _spending(sample)
     has_failed = bool(sample.error) and not calls.has_scorer_raised
-    reply, hash_reply = _reply(sample), partial(_hash_reply, sample)
+    output = sample.output or Output()
+    choice = output.first_choice
+    reply, hash_reply = _reply(sample, choice), partial(_hash_reply, sample)
     attempt = Attempt(
         item_id=str(sample.id),
         metric="",
         value=None,
-        outcome=Outcome.ERROR if has_failed else _outcome(sample),
+        outcome=Outcome.ERROR if has_failed else _outcome(sample, choice),
         attempt=sample.epoch,
         # Without its image, the log cannot say which item this is, or that it is another.
         item_hash=None if MEDIA_REMOVED in question else hash_text(input_hash + target_hash),
@@ -93,7 +96,7 @@ def reduce_sample(
         marks={name: _mark(name, score) for name, score in (sample.scores or {}).items()},
         has_error=bool(sample.error),
         is_invalidated=sample.invalidation is not None,
-        served_model=sample.output.model if sample.output and sample.output.choices else None,
+        served_model=output.model if output.choices else None,
         gradings=calls.gradings,
         prompt_may_vary=prompt.may_vary,
         events=_events(sample),
@@ -210,12 +213,9 @@ def _hash_of_key(answers: tuple[str, ...], options: tuple[str, ...]) -> str:
     return fingerprint([answers, options])
 
 
-def _reply(sample: Sample[Any]) -> str | None:
+def _reply(sample: Sample[Any], choice: Choice) -> str | None:
     """All that a scorer could judge, or None where that is more than the last reply."""
-    choice = _first_choice(sample)
-    if choice is None or choice.message is None:
-        return None
-    if any(turn.role == "tool" for turn in sample.messages):
+    if choice.message is None or sample.has_used_tools:
         return None
     return choice.message.text()
 
@@ -225,12 +225,7 @@ def _hash_reply(sample: Sample[Any], reply: str) -> str:
     return hash_text("\n".join([reply, *(sample.choices or [])]))
 
 
-def _outcome(sample: Sample[Any]) -> Outcome:
+def _outcome(sample: Sample[Any], choice: Choice) -> Outcome:
     if sample.limit:
         return Outcome.TIMEOUT if sample.limit.type in TIME_LIMITS else Outcome.TRUNCATED
-    choice = _first_choice(sample)
-    return Outcome.TRUNCATED if choice and choice.stop_reason in CUT_SHORT else Outcome.SCORED
-
-
-def _first_choice(sample: Sample[Any]) -> Choice | None:
-    return sample.output.choices[0] if sample.output and sample.output.choices else None
+    return Outcome.TRUNCATED if choice.stop_reason in CUT_SHORT else Outcome.SCORED

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from scorelake.readers.configs import describe_call
-from scorelake.readers.formats.inspect.header import Header, Headline
+from scorelake.readers.formats.inspect.header import Header, Headline, unnumbered
 from scorelake.readers.formats.inspect.sample_shapes import NO_ANSWER, NOTHING_TO_SCORE
 from scorelake.readers.formats.inspect.samples import ScoredSample, with_answer
 from scorelake.readers.formats.inspect.scorer_options import without_idle_options
@@ -175,9 +175,8 @@ def _without_value(sample: ScoredSample, metric: str) -> Attempt:
 def _describe_scorer(header: Header, series: Series) -> str:
     scorer, key = series.source
     declared = {each.short_name: each.options for each in header.eval.scorers or []}
-    # A scorer that is used twice gets a number after its name.
-    unnumbered = scorer.rstrip("0123456789")
-    name = unnumbered if scorer not in declared and unnumbered in declared else scorer
+    is_used_again = scorer not in declared and unnumbered(scorer) in declared
+    name = unnumbered(scorer) if is_used_again else scorer
     options = dict(series.scores[0].params if series.scores else declared.get(name) or {})
     if name.startswith(MODEL_GRADED) and not options.get("model"):
         options["model"] = header.eval.grader_model

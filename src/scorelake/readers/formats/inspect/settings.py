@@ -1,7 +1,7 @@
 """A run's whole configuration, with each setting once. `roles/inspect.yaml` says what they mean."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from scorelake.readers.configs import describe_call, without_folders
@@ -13,7 +13,8 @@ from scorelake.readers.formats.inspect.header import (
     Header,
     Step,
     are_plain,
-    mappings_in,
+    numbered,
+    tools_in,
 )
 from scorelake.readers.formats.inspect.metadata import SAMPLING_KEYS, without_tools
 from scorelake.readers.formats.inspect.scoring import MODEL_GRADED, headline_of, is_spread
@@ -87,15 +88,14 @@ def _solvers(header: Header) -> Tree:
     """A custom solver's defaults are its own code's, and can change. Inspect's own are left out."""
     steps = _steps(header)
     chosen, defaults = {}, {}
-    for name, step in zip(_numbered([step.name for step in steps]), steps, strict=True):
+    for name, step in zip(numbered([step.name for step in steps]), steps, strict=True):
         passed = step.chosen()
         own = {key: each for key, each in passed.items() if not _is_generation(step, key)}
         chosen[name] = without_tools(own)
         if step.name not in PLAIN_SOLVERS:
             rest = step.params_passed if step.name in INSPECTS_AGENTS else None
             defaults[name] = without_tools(without(step.params if rest is None else rest, *passed))
-    params = mappings_in([step.params for step in steps])
-    tools = {str(each.get("name")): each for each in params if each.get("type") == "tool"}
+    tools = tools_in([step.params for step in steps])
     custom = [step.name for step in header.plan.steps if step.name not in PLAIN_SOLVERS]
     n_calls = sum(step.name in ("generate", "multiple_choice") for step in steps)
     return {
@@ -129,7 +129,7 @@ def _config_updates(header: Header) -> Tree:
 
 def _scorers(header: Header) -> Tree:
     declared = header.eval.scorers or []
-    names = _numbered([each.score_name or each.short_name for each in declared])
+    names = numbered([each.score_name or each.short_name for each in declared])
     scorers = {
         name: {"name": scorer.name, **(scorer.options or {})}
         for name, scorer in zip(names, declared, strict=True)
@@ -143,13 +143,13 @@ def _scorers(header: Header) -> Tree:
 def _metrics(all_series: Sequence[Series]) -> Tree:
     """Each with its options in one text, so that a metric more is no change and an option is."""
     metrics: Tree = {}
+    spreads: Tree = {}
     for series in all_series:
         for figure in series.figures:
             name = figure.reported.group or figure.name
-            kind = "spreads" if is_spread(figure) else "metrics"
-            call = describe_call(name, figure.reported.params)
-            metrics.setdefault(kind, {}).setdefault(f"{series.label}.{name}", call)
-    return {**metrics.get("metrics", {}), "spreads": metrics.get("spreads")}
+            calls = spreads if is_spread(figure) else metrics
+            calls.setdefault(f"{series.label}.{name}", describe_call(name, figure.reported.params))
+    return metrics | {"spreads": spreads or None}
 
 
 def _epochs_reduced(header: Header, all_series: Sequence[Series]) -> int | None:
@@ -169,7 +169,8 @@ def _model_roles(header: Header, gradings: Collection[Grading]) -> Tree:
     """Whatever its name, a role that a scorer called is a grader's."""
     scorers = [scorer.short_name for scorer in header.eval.scorers or []]
     may_ask = [name for name in scorers if name not in RULE_SCORERS]
-    is_idle = bool(scorers) and not may_ask and are_plain(_steps(header))
+    has_tools = any(step.name == "use_tools" for step in header.plan.steps)
+    is_idle = bool(scorers) and not may_ask and are_plain(_steps(header)) and not has_tools
     grading_roles = {grading.role for grading in gradings}
     tree: Tree = {}
     for role, config in (header.eval.model_roles or {}).items():
@@ -179,12 +180,8 @@ def _model_roles(header: Header, gradings: Collection[Grading]) -> Tree:
             config = without(config, "model")  # it is among those scorers' options
         is_grader = role != GRADER and role in grading_roles
         key = f"grader_roles.{role}" if is_grader else f"model_roles.{role}"
-        tree[f"{UNUSED}.{key}" if is_idle and not _has_tools(header) else key] = _no_replies(config)
+        tree[f"{UNUSED}.{key}" if is_idle else key] = _no_replies(config)
     return tree
-
-
-def _has_tools(header: Header) -> bool:
-    return any(step.name == "use_tools" for step in header.plan.steps)
 
 
 def _no_replies(config: object) -> object:
@@ -210,11 +207,3 @@ def _texts_in(value: object) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _texts_in(each)
-
-
-def _numbered(names: Sequence[str]) -> Iterator[str]:
-    """As Inspect names a scorer that is used again: `match`, `match1`."""
-    seen: Counter[str] = Counter()
-    for name in names:
-        yield f"{name}{seen[name] or ''}"
-        seen[name] += 1

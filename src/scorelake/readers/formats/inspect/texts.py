@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from scorelake.readers.formats.inspect.header import unnumbered
 from scorelake.readers.formats.inspect.prompts import CONTENT, attached, decoded, posed_in
 from scorelake.readers.formats.inspect.sample_shapes import (
     NO_ANSWER,
@@ -74,9 +75,9 @@ def _reply(sample: Sample[Any]) -> str | None:
     """What an agent submits through a tool is only in the completion."""
     output = sample.output or Output()
     completion = output.completion if isinstance(output.completion, str) else ""
-    if completion and any(turn.role == "tool" for turn in sample.messages):
+    if completion and sample.has_used_tools:
         return completion
-    if (written := _first_choice(output, sample)) is not None:
+    if (written := _written(output, sample)) is not None:
         return written or completion
     own = [turn for turn in sample.messages if turn.role == "assistant" and turn.source != "input"]
     if completion or not own:
@@ -87,8 +88,8 @@ def _reply(sample: Sample[Any]) -> str | None:
         return None
 
 
-def _first_choice(output: Output, sample: Sample[Any]) -> str | None:
-    message = output.choices[0].message if output.choices else None
+def _written(output: Output, sample: Sample[Any]) -> str | None:
+    message = output.first_choice.message
     return _readable(message.content, sample) if message else None
 
 
@@ -110,13 +111,9 @@ def _part(part: Mapping[str, Any], attachments: Mapping[str, Any]) -> str | None
 def _answer(scorer: str, score: Score) -> str | None:
     if score.answer is not None:
         return str(score.answer)
-    is_extracting = _unnumbered(scorer) in EXTRACTING_SCORERS
+    is_extracting = unnumbered(scorer) in EXTRACTING_SCORERS
     found_none = is_extracting or score.value == NO_ANSWER or score.reason in NOTHING_TO_SCORE
     return "" if found_none else None
-
-
-def _unnumbered(scorer: str) -> str:
-    return scorer.rstrip("0123456789")
 
 
 def _as_shuffled(sample: Sample[Any], logged: SampleText) -> SampleText:
@@ -129,7 +126,7 @@ def _as_shuffled(sample: Sample[Any], logged: SampleText) -> SampleText:
     order = _order_seen(sample, call, options) if call else []
     if not (call and order) or order == sorted(order):
         return logged
-    reply = _first_choice(decoded(call.output, OUTPUT), sample)
+    reply = _written(decoded(call.output, OUTPUT), sample)
     is_rewritten = reply != logged.shared.reply
 
     def relettered(letters: str | None) -> str | None:
@@ -143,7 +140,7 @@ def _as_shuffled(sample: Sample[Any], logged: SampleText) -> SampleText:
         reply=reply,
     )
     answers = {
-        scorer: relettered(answer) if is_rewritten or _unnumbered(scorer) == "choice" else answer
+        scorer: relettered(answer) if is_rewritten or unnumbered(scorer) == "choice" else answer
         for scorer, answer in logged.answers.items()
     }
     return SampleText(text, answers)

@@ -1,6 +1,6 @@
 """A sample's transcript: its calls to models and its agent events. Its text is left undecoded."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
@@ -106,11 +106,12 @@ def calls_in(entries: Sequence[Entry[Any]], model: str) -> Calls:
 
 
 def events_of(entries: Sequence[Entry[Any]], turns: Sequence[Turn[Any]]) -> list[Event]:
-    entries = [each for each in entries if each.event in TELLING or each.source or each.approver]
-    events = _logged_events(entries) if entries else []
-    if not any(isinstance(event, ToolCall) for event in events):
-        events += _calls_in_messages(turns)
-    return events
+    telling = [each for each in entries if each.event in TELLING or each.source or each.approver]
+    if not telling:
+        return _calls_in_messages(turns)
+    events = _logged_events(telling)
+    has_calls = any(isinstance(event, ToolCall) for event in events)
+    return events if has_calls else events + _calls_in_messages(turns)
 
 
 def _logged_events(entries: Sequence[Entry[Any]]) -> list[Event]:
@@ -153,8 +154,10 @@ def _translated(entry: Entry[Any], allowed: Mapping[str, bool | None]) -> Event 
     return HumanIntervention() if is_by_a_person or entry.event == "input" else None
 
 
-def _calls_in_messages(turns: Sequence[Turn[Any]]) -> Iterator[Event]:
+def _calls_in_messages(turns: Sequence[Turn[Any]]) -> list[Event]:
     """An agent that runs its own tools leaves only their results, and no word of their success."""
-    for turn in turns:
-        if turn.role == "tool":
-            yield ToolCall(tool="", succeeded=False if turn.error else None)
+    return [
+        ToolCall(tool="", succeeded=False if turn.error else None)
+        for turn in turns
+        if turn.role == "tool"
+    ]
