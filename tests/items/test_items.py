@@ -160,6 +160,13 @@ def test_of_repeats_the_attempt_that_shows_the_change_is_given(built):
     assert shown == [(1, 0.5, reply("new", 10))]
 
 
+@pytest.mark.parametrize("trait", ['opens with "Always"', 'Opens with "always"'])
+def test_of_repeats_the_attempt_that_has_the_trait_is_given_however_that_is_typed(built, trait):
+    where = {"item_id": "10", "trait": trait}
+    (item,) = scorelake.items("old", "new", benchmark="repeated", where=where, project=built.root)
+    assert item.new_reply == "Always 10"
+
+
 def test_items_pair_by_content_and_the_unpaired_are_not_called_changed(built):
     arguments = ("items", "old", "new", "--benchmark", "revised")
     changed = built.json(*arguments)

@@ -279,7 +279,7 @@ class Lake(IndexQuestions):
         from scorelake.results.diagnoses import HealthReport
 
         found = self._diagnoses(benchmark, None)
-        texts = Texts(self.project, self.tables, [self.project.store])
+        texts = Texts(self.project, self.tables)
         difficulty = difficulty_of(self.evidence, texts, benchmark, hardest) if hardest else None
         return HealthReport(
             found.health(), found.suspect_items(), found.checkpoint_signals(), difficulty

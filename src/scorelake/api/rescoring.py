@@ -82,7 +82,7 @@ def _graded(
 ) -> list[Graded]:
     """A run that cannot be scored is passed over, unless that leaves a name with none."""
     graded: dict[str, Graded] = {}
-    texts = Texts(lake.project, lake.tables, [lake.project.store])
+    texts = Texts(lake.project, lake.tables)
     for typed, runs in named.items():
         progress(f"Scoring the replies of {typed}")
         own = {each.run_ids[0]: each for run in runs for each in with_replies_of(lake.tables, run)}

@@ -61,8 +61,7 @@ class Sides:
     def texts(self) -> "Texts":
         from scorelake.analysis.itemwise.texts import Texts  # only text needs the readers
 
-        stores = filter(None, [self.project.store, self.loose_store])
-        return Texts(self.project, self.evidence.tables, list(stores))
+        return Texts(self.project, self.evidence.tables, self.loose_store)
 
     def item_pairs(self) -> "ItemPairs":
         """Of the two scores that `compare` would set side by side."""

@@ -142,7 +142,7 @@ class Queue:
             self._append(Undo(self.review.labels[-1].replies, _now()))
 
     def texts(self, shown: Sequence[Drawn]) -> list[AttemptText]:
-        texts = Texts(self.lake.project, self.lake.tables, [self.lake.project.store])
+        texts = Texts(self.lake.project, self.lake.tables)
         found = [texts.of(e.run_id, e.metric, {(e.item_id, e.attempt)}) for e in shown]
         if texts.lost:
             what = "A log that holds replies for this review is gone or was changed."

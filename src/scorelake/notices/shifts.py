@@ -69,7 +69,7 @@ def _told(store: Store, parent: Snapshot | None) -> set[str]:
 def _with_breakdowns(project: Project, tables: Tables, shifts: list[ScoreShift]) -> list[str]:
     from scorelake.analysis.itemwise.texts import Texts  # most builds have no shift
 
-    evidence, texts = Evidence(tables), Texts(project, tables, [project.store])
+    evidence, texts = Evidence(tables), Texts(project, tables)
     return [_with_breakdown(evidence, texts, shift) for shift in shifts]
 
 

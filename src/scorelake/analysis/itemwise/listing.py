@@ -1,7 +1,7 @@
 """`items`: which items to show, and for each the attempt that tells most."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Literal, TypeVar, get_args
@@ -11,7 +11,7 @@ import numpy as np
 from scorelake.analysis.itemwise.pairs import ItemPairs, Pairing, Replies
 from scorelake.analysis.itemwise.score_items import ItemAttempt
 from scorelake.analysis.itemwise.traits import TRAIT, traits_of
-from scorelake.analysis.itemwise.where import Where, having, rows_where
+from scorelake.analysis.itemwise.where import Where, rows_where, spelt
 from scorelake.analysis.rows import ITEMS, ModelScore
 from scorelake.errors import QueryError
 from scorelake.lake.ingest.reopening import LostFile
@@ -21,6 +21,8 @@ from scorelake.stats.arrays import Flags, Floats, Integers
 Show = Literal["lost", "gained", "changed", "failed", "all"]
 Movement = Literal["lost", "gained", "same"] | Pairing
 Wording = TypeVar("Wording", str, list[str])
+Sought = Mapping[str, set[str]]
+"""The conditions on replies, with their values as the replies spell them."""
 
 ROUNDING = 1e-12
 ITEM_ID = "item_id"
@@ -97,14 +99,14 @@ def list_items(
     show = _settled(pairs, show)
     if limit is not None and limit < 0:
         raise QueryError(f"The limit is {limit}.", fix="Give a number above zero, or 0 for all.")
-    is_wanted = _wanted(pairs, where)
+    is_wanted, sought = _wanted(pairs, where)
     gains = np.zeros(len(pairs))
     gains[pairs.common] = (pairs.new_values - pairs.old_values)[pairs.common]
     gains = np.where(is_wanted & (abs(gains) > ROUNDING), gains * pairs.new.score.direction, 0.0)
     rows = _rows_to_show(pairs, show, gains)
     rows = rows[is_wanted[rows]]
     shown = rows[: limit or None]
-    items = _items(pairs, shown, gains, where)
+    items = _items(pairs, shown, gains, sought)
     attempts = (each for replies in pairs.replies(shown) for each in (*replies.old, *replies.new))
     scored = pairs.common if pairs.old else np.flatnonzero(np.isfinite(pairs.new_values))
     n_scored = int(is_wanted[scored].sum())
@@ -141,20 +143,22 @@ def _settled(pairs: ItemPairs, show: Show | None) -> Show:
     return show
 
 
-def _wanted(pairs: ItemPairs, where: Where) -> Flags:
-    stored = {name for each in pairs.fields for name in each} if where else set()
-    own = [name for name in where if name in (ITEM_ID, *OF_REPLIES) and name not in stored]
+def _wanted(pairs: ItemPairs, where: Where) -> tuple[Flags, Sought]:
+    own = [name for name in where if name in {ITEM_ID, *OF_REPLIES} - pairs.field_names]
     of_items = {name: values for name, values in where.items() if name not in own}
     is_wanted = rows_where(pairs, of_items) if of_items else np.ones(len(pairs), np.bool_)
-    rows = np.arange(len(pairs))
+    rows, sought = np.arange(len(pairs)), {}
     for name in own:
         if name == ITEM_ID:
             values = [{item_id} for item_id in pairs.ids(rows)]
         else:
             values = [_of_replies(name, replies) for replies in pairs.replies(rows)]
             pairs.texts.require_all(name)
-        is_wanted &= having(name, where[name], values)
-    return is_wanted
+        wanted = set(spelt(name, where[name], set().union(*values)))
+        is_wanted &= np.array([not wanted.isdisjoint(each) for each in values], np.bool_)
+        if name in OF_REPLIES:
+            sought[name] = wanted
+    return is_wanted, sought
 
 
 def _of_replies(name: str, replies: Replies) -> set[str]:
@@ -177,7 +181,7 @@ def _rows_to_show(pairs: ItemPairs, show: Show, gains: Floats) -> Integers:
     return rows[np.lexsort((gains[rows] > 0, -abs(gains[rows])))]
 
 
-def _items(pairs: ItemPairs, rows: Integers, gains: Floats, where: Where) -> list[Item]:
+def _items(pairs: ItemPairs, rows: Integers, gains: Floats, sought: Sought) -> list[Item]:
     direction = pairs.new.score.direction
     paths = pairs.source_paths
     items = []
@@ -185,8 +189,8 @@ def _items(pairs: ItemPairs, rows: Integers, gains: Floats, where: Where) -> lis
         rows.tolist(), pairs.ids(rows), pairs.fields_of(rows), pairs.replies(rows), strict=True
     ):
         has_gained = gains[row] > 0
-        old = _telling(replies.old, -direction if has_gained else direction, where)
-        new = _telling(replies.new, direction if has_gained else -direction, where)
+        old = _telling(replies.old, -direction if has_gained else direction, sought)
+        new = _telling(replies.new, direction if has_gained else -direction, sought)
         before, after = (each.text if each and each.text else AttemptText() for each in (old, new))
         # Options may be shuffled for each attempt, so the key must be that of the reply shown.
         asked = next((each for each in (after, before) if each.question), replies.asked)
@@ -225,17 +229,13 @@ def _if_other(old: Wording | None, new: Wording | None) -> Wording | None:
     return old if old and old != new else None
 
 
-def _telling(attempts: Sequence[ItemAttempt], sign: int, where: Where) -> ItemAttempt | None:
+def _telling(attempts: Sequence[ItemAttempt], sign: int, sought: Sought) -> ItemAttempt | None:
     """Of those that have what was asked for, the highest or, with a sign of -1, the lowest."""
 
     def standing(attempt: ItemAttempt) -> tuple[bool, int, float]:
-        n_asked_for = sum(
-            not values_of(attempt).isdisjoint([typed] if isinstance(typed, str) else typed)
-            for name, values_of in OF_REPLIES.items()
-            if (typed := where.get(name))
-        )
+        n_met = sum(not sought[name].isdisjoint(OF_REPLIES[name](attempt)) for name in sought)
         value = -math.inf if attempt.value is None else sign * attempt.value
-        return attempt.text is not None, n_asked_for, value
+        return attempt.text is not None, n_met, value
 
     return max(attempts, key=standing, default=None)
 

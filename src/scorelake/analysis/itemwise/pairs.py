@@ -93,6 +93,10 @@ class ItemPairs:
         """For every row, those that the lake stores."""
         return self.fields_of(np.arange(len(self)))
 
+    @cached_property
+    def field_names(self) -> set[str]:
+        return {name for each in self.fields for name in each}
+
     def fields_of(self, rows: Integers) -> list[Fields]:
         old, new = self._of_both(ScoreItems.fields, rows)
         sides = [(before or {}, after or {}) for before, after in zip(old, new, strict=True)]

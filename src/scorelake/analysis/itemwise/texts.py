@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,9 +65,10 @@ class _Stored:
 
 
 class Texts:
-    def __init__(self, project: Project, tables: Tables, stores: Sequence[Store]) -> None:
-        """The `stores` remember the checksums of files that have not changed since."""
+    def __init__(self, project: Project, tables: Tables, loose_store: Store | None = None) -> None:
+        """The stores remember the checksums of files that have not changed since."""
         self._project, self._tables = project, tables
+        stores = [project.store, loose_store] if loose_store else [project.store]
         self._checksums = Checksums(stores, tables.settings.limits)
         self._logs: dict[str, ReopenedLog] = {}
         self.lost: dict[LostFile, None] = {}
@@ -85,12 +86,14 @@ class Texts:
         scorings = self._tables.fetch(_Scoring, SCORINGS, run_id=run_id, reading_ids=reading_ids)
         own, own_metric = _scoring_with(metric, scorings)
         texts = self._read(own, own_metric, tries)
-        if own is not scorings[0]:
-            for each, text in self._read(scorings[0], None, tries).items():
-                answer = texts[each].answer if each in texts else None
-                if self._reopened(own.reading_id).entry.reader == rescoring.READER.name:
-                    answer = rescoring.answer_in(text, answer)
-                texts[each] = structs.replace(text, answer=answer)
+        if own is scorings[0]:
+            return texts
+        is_by_rescore = self._reopened(own.reading_id).entry.reader == rescoring.READER.name
+        for each, text in self._read(scorings[0], None, tries).items():
+            answer = texts[each].answer if each in texts else None
+            if is_by_rescore:
+                answer = rescoring.answer_in(text, answer)
+            texts[each] = structs.replace(text, answer=answer)
         return texts
 
     def require_all(self, field: str) -> None:
@@ -119,8 +122,7 @@ class Texts:
             keys = ((*key, name) for name in names_covering(stored.metric))
             found = next((logged[each] for each in keys if each in logged), None)
             if found is None or not _is_as_stored(found, stored):
-                unexplained = LostFile(log.entry.source_path, "unreadable", log.entry.sha256)
-                self.lost |= dict.fromkeys(log.lost or [unexplained])
+                self.lost |= dict.fromkeys(log.lost or [LostFile.of(log.entry, "unreadable")])
             else:
                 texts[key] = found.text or AttemptText()
         return texts

@@ -1,6 +1,6 @@
 """`--where FIELD=VALUE`: the fields that items have, and the items that have these values."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -61,8 +61,7 @@ def rows_where(pairs: ItemPairs, where: Where) -> Flags:
 
 def fields_for(pairs: ItemPairs, where: Where) -> list[Fields]:
     """The logs are read only for a field that nothing else can give."""
-    stored = {name for each in pairs.fields for name in each}
-    of_text = [name for name in where.keys() - stored if _as_known(name, OF_TEXT)]
+    of_text = [name for name in where.keys() - pairs.field_names if _as_known(name, OF_TEXT)]
     if not of_text:
         return pairs.fields
     fields = fields_with_text(pairs)
@@ -81,8 +80,8 @@ def known_values(fields: Sequence[Fields], where: Where) -> dict[str, list[str]]
             raise QueryError(
                 f"The items have no field {typed!r}.", fix=suggest(typed, others, "fields")
             )
-        known = sorted({each[name] for each in fields if name in each})
-        wanted[name] = list(dict.fromkeys([*wanted.get(name, ()), *_spelt(name, values, known)]))
+        known = {each[name] for each in fields if name in each}
+        wanted[name] = list(dict.fromkeys([*wanted.get(name, ()), *spelt(name, values, known)]))
     return wanted
 
 
@@ -91,13 +90,9 @@ def meeting(fields: Sequence[Fields], wanted: Mapping[str, Sequence[str]]) -> Fl
     return np.fromiter(meets, np.bool_)
 
 
-def having(name: str, typed: str | Sequence[str], values: Sequence[Iterable[str]]) -> Flags:
-    """Given what each item has under this name, the items that have one of the typed values."""
-    wanted = set(_spelt(name, typed, sorted({value for own in values for value in own})))
-    return np.array([not wanted.isdisjoint(own) for own in values], np.bool_)
-
-
-def _spelt(name: str, typed: str | Sequence[str], known: list[str]) -> Iterator[str]:
+def spelt(name: str, typed: str | Sequence[str], values: set[str]) -> Iterator[str]:
+    """Each typed value as it stands among those that the items have."""
+    known = sorted(values)
     for each in map(str, typed if isinstance(typed, list | tuple | set) else [typed]):
         if (value := _as_known(each, known)) is None:
             fix = suggest(each, known, "values") if known else None

@@ -29,6 +29,10 @@ class LostFile:
     cause: Cause
     sha256: str
 
+    @classmethod
+    def of(cls, entry: SourceFile, cause: Cause) -> "LostFile":
+        return cls(entry.source_path, cause, entry.sha256)
+
 
 @dataclass
 class ReopenedLog:
@@ -71,16 +75,17 @@ class ReopenedLog:
 
     def _given_up(self, cause: Cause) -> dict[AttemptKey, Attempt]:
         self.log = None
-        self.lost.append(LostFile(self.entry.source_path, cause, self.entry.sha256))
+        self.lost.append(LostFile.of(self.entry, cause))
         return {}
 
 
 def reopen(entry: SourceFile, sources: Sources, checksums: Checksums) -> ReopenedLog:
     path, reader = sources.project.locate(entry.source_path), readers().get(entry.reader)
     stamps = {path: stamp_of(path)}
-    if reader is None or checksums.of(path) != entry.sha256:
-        cause: Cause = "unreadable" if reader is None else "changed" if path.exists() else "gone"
-        return ReopenedLog(entry, lost=[LostFile(entry.source_path, cause, entry.sha256)])
+    if reader is None:
+        return ReopenedLog(entry, lost=[LostFile.of(entry, "unreadable")])
+    if checksums.of(path) != entry.sha256:
+        return ReopenedLog(entry, lost=[LostFile.of(entry, "changed" if path.exists() else "gone")])
 
     parts = reader.companions(path, Listing(sources.limits))
     stamps |= {part: stamp_of(part) for part in parts}

@@ -56,7 +56,7 @@ def behind(row: Comparison) -> Question:
 def examples(lake: LakeAtSnapshot, questions: Iterable[Question]) -> list[Examples]:
     """For the first questions that have any."""
     asked = list(dict.fromkeys(questions))[:MOST_TRIED]
-    texts = Texts(lake.project, lake.tables, [lake.project.store])
+    texts = Texts(lake.project, lake.tables)
     found = (each for question in asked for each in _examples(lake, texts, question))
     return list(islice(found, MOST_BENCHMARKS))
 
