@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import struct
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -23,6 +24,7 @@ from support.browser import (
 )
 from support.tables import csv_text
 
+TOP = "-top"
 MARKUP = "<img src=x onerror=alert(1)></script>"
 ESCAPES = "\x1b[31m[bold]red\u202e"
 ESCAPES_SPELT_OUT = r"\x1b[31m[bold]red\u202e"
@@ -31,7 +33,7 @@ VERSION = '"]</text>{{7*7}}'
 
 BENCHMARKS = ("code", "math", "logic", "chat", "spare")
 SCORES = {
-    "top": (0.90, 0.60, 0.60, 0.60, 0.1),
+    TOP: (0.90, 0.60, 0.60, 0.60, 0.1),
     MARKUP: (0.40, 0.70, 0.70, 0.70, 0.5),
     ESCAPES: (0.55, 0.45, 0.65, 0.50, 0.9),
     "twin-b": (0.30, 0.50, 0.40, 0.80, 0.3),
@@ -59,9 +61,11 @@ def lake(new_project):
         (MARKUP, GROUP, version, score, 400) for version, score in (("1", 0.5), (VERSION, 0.7))
     ]
     for version in ("1", "2"):
-        trial = {"model": "top", "benchmark": "trial", "version": version, "limit": 4}
+        trial = {"model": TOP, "benchmark": "trial", "version": version, "limit": 4}
         project.log(f"trial-{version}", [1, 0, 1, 1] * 10, **trial)
     project.write("logs/board.csv", csv_text("model benchmark benchmark_version score n", rows))
+    graded = [("twin-a", "graded", n, score) for n, score in enumerate([1, 0, "#DIV/0!"])]
+    project.write("logs/graded.csv", csv_text("model benchmark item score", graded))
     project.settings(models={MARKUP: {"succeeds": ESCAPES}})
     reasoning = [{"benchmark": "math", "weight": 3}, {"benchmark": "logic"}]
     components = [
@@ -270,7 +274,7 @@ def test_a_partial_run_is_called_that_and_draws_no_history(lake):
 
 def test_the_opening_is_about_the_new_model_and_each_link_leads_to_its_evidence(lake, page):
     headline = page.locator(".headline").inner_text()
-    assert headline == f"The new model, {MARKUP}, trails top by 20.0 points on the nested index."
+    assert headline == f"The new model, {MARKUP}, trails {TOP} by 20.0 points on the nested index."
     points = page.locator(".points").inner_text()
     assert "It loses most on code: 25.0 points." in points and "beyond noise" in points
     assert "worse on spare and code" in points and "do not settle logic" in points
@@ -300,12 +304,24 @@ def test_a_decision_file_that_cannot_be_applied_is_named_and_stops_nothing(lake)
     assert stale.startswith("No decision was reached. decisions/stale.yml") and "gone" in stale
 
 
+def as_bash_splits(command):
+    printed = subprocess.check_output(["bash", "-c", rf"printf '%s\0' {command}"], text=True)
+    return printed.split("\0")[:-1]
+
+
+def test_an_attempt_that_its_scorer_failed_on_is_among_the_failure_cases(lake):
+    assert "1 attempt could not be scored" in words_of(soup_of(lake.page).select_one("#failures"))
+
+
 def test_every_command_in_the_report_runs(lake):
     codes = {code.text for code in soup_of(lake.page)("code") if "--as-of" in code.text}
-    commands = [shlex.split(code)[1:] for code in codes if not code.startswith("scorelake report")]
+    commands = [
+        as_bash_splits(code)[1:] for code in codes if not code.startswith("scorelake report")
+    ]
     assert {"index", "export", "explain"} <= {words[0] for words in commands}
+    assert any(TOP in words for words in commands)
     for words in commands:
-        lake.run(*(word.replace(ESCAPES_SPELT_OUT, ESCAPES) for word in words))
+        lake.run(*words)
 
 
 def test_an_earlier_snapshot_with_one_run_has_only_the_sections_that_it_can_fill(lake):
@@ -334,16 +350,16 @@ def test_the_report_is_no_step_of_a_build(lake):
     ("command", "shown"),
     [
         (["compare", ESCAPES, MARKUP], {"+25.00", "-15.00", "better", "worse"}),
-        (["compare", "twin-a", "top", "--benchmark", "code"], {"The model", "+60.00"}),
+        (["compare", "--benchmark", "code", "--", "twin-a", TOP], {"The model", "+60.00"}),
         (
-            ["explain", MARKUP, "top", "--index", "nested"],
+            ["explain", "--index", "nested", "--", MARKUP, TOP],
             {"code", "-25.00", "Total gap", "-20.00"},
         ),
         (["drift"], {GROUP, MARKUP}),
     ],
 )
 def test_commands_save_their_chart(lake, command, shown):
-    assert lake.json(*command, "--chart", "chart.svg")
+    assert lake.json(command[0], "--chart", "chart.svg", *command[1:])
     svg = (lake.root / "chart.svg").read_text(encoding="utf-8")
     assert shown <= set(ElementTree.fromstring(svg).itertext())
     assert "var(--" not in svg

@@ -74,7 +74,9 @@ class TestProject:
         return " ".join(self.run(*arguments, exit_code=exit_code).output.split())
 
     def json(self, *arguments, exit_code=0):
-        return json.loads(self.run(*arguments, "--format", "json", exit_code=exit_code).stdout)
+        at = arguments.index("--") if "--" in arguments else len(arguments)
+        asked = (*arguments[:at], "--format", "json", *arguments[at:])
+        return json.loads(self.run(*asked, exit_code=exit_code).stdout)
 
     def rows(self, query, **parameters):
         store = Project.at(self.root).store

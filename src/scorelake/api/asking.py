@@ -8,7 +8,6 @@ from scorelake.analysis.compare.sides import Scope, Subject, choose_one_pair
 from scorelake.analysis.rows import ModelScore
 from scorelake.errors import QueryError
 from scorelake.lake.history import find_snapshot
-from scorelake.lake.project import Project
 from scorelake.readers.commands import flags_for
 from scorelake.sentences.pasting import Asking
 
@@ -32,8 +31,7 @@ def asking_about(sides: "Sides", old: ModelScore, new: ModelScore) -> Asking | N
 
 def asking_as(sides: "Sides", old: Subject, new: Subject, scope: Scope) -> Asking:
     options = {name: getattr(scope, name) for name in OPTIONS}
-    if sides.project.root != Project.at(".").root:
-        options["project"] = str(sides.project.root)
+    options["project"] = sides.project.folder_to_name
     if sides.as_of is not None:
         asked, newest = (find_snapshot(sides.project.store, each) for each in (sides.as_of, None))
         options["as_of"] = str(asked.number) if asked.number != newest.number else None

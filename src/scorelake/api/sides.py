@@ -117,7 +117,7 @@ class Sides:
 
     def _to_rescore(self, benchmark: str, scorer: str) -> list[str]:
         typed = list(dict.fromkeys([self.old.typed, self.new.typed]))
-        project = None if self.project.root == Project.at(".").root else str(self.project.root)
+        project = self.project.folder_to_name
         flags = flags_for(benchmark=benchmark, scorer=scorer, project=project)
         commands = [command_line("rescore", typed, flags)]
         if self.loose_store:  # a rescoring belongs to a run in the lake

@@ -1,9 +1,10 @@
 """One model's arithmetic on an index, and the split of a new index version's changes."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 
+from scorelake.analysis.grouping import grouped
+from scorelake.cli.rows import say_how_many_more
 from scorelake.cli.screen import MOST_ROWS
 from scorelake.cli.terminal import heading, say, show_commands, shown, table
 from scorelake.results.agreements import Agreement
@@ -72,8 +73,7 @@ def show_agreement(found: Agreement, top: int | None = MOST_ROWS) -> None:
     if cells:
         heading("Largest disagreements, by point values")
         table(["model", found.index, "rank", found.against, "rank", "places"], cells, indent="  ")
-    if len(differing) > len(cells):
-        say(f"and {len(differing) - len(cells):,} more; --top 0 shows all", first="  ")
+    say_how_many_more(differing, top)
     if found.near_names:
         _show_near_names(found.near_names, top)
 
@@ -84,8 +84,7 @@ def _show_near_names(pairs: Sequence[tuple[str, str]], top: int | None) -> None:
     )
     quoted = ([json.dumps(name, ensure_ascii=False) for name in pair] for pair in pairs[:top])
     show_commands(["models:", *(f"  {name}: {{aliases: [{alias}]}}" for name, alias in quoted)])
-    if top is not None and len(pairs) > top:
-        say(f"and {len(pairs) - top:,} more; --top 0 shows all", first="  ")
+    say_how_many_more(pairs, top)
 
 
 def show_revisions(rows: Sequence[IndexRevision], top: int | None, remark: str | None) -> None:
@@ -101,11 +100,8 @@ def show_revisions(rows: Sequence[IndexRevision], top: int | None, remark: str |
         ]
         headers = ["model", "old", "new", "change", "members", "weights", "scaling", "version"]
         table(headers, cells, indent="  ")
-    by_note = defaultdict(list)
-    for row in rows:
-        if not row.is_split:
-            by_note[row.note].append(row.model)
-    if by_note:
+        say_how_many_more(split, top)
+    if by_note := grouped((row for row in rows if not row.is_split), lambda row: row.note):
         heading(f"Cannot be split: {count(len(rows) - len(split), 'model')}")
-        for note, models in list(by_note.items())[:MOST_UNSPLIT_SHOWN]:
-            say(f"{listing(models)}: {note}", first="  - ")
+        for note, alike in list(by_note.items())[:MOST_UNSPLIT_SHOWN]:
+            say(f"{listing(row.model for row in alike)}: {note}", first="  - ")

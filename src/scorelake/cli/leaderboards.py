@@ -1,11 +1,10 @@
 """An index's leaderboard, for reading."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 
 from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard
 from scorelake.analysis.index.narrowing import fact_columns
-from scorelake.cli.rows import print_rows
+from scorelake.cli.rows import print_rows, say_how_many_more
 from scorelake.cli.terminal import (
     UNKNOWN,
     complain,
@@ -16,6 +15,7 @@ from scorelake.cli.terminal import (
     shown,
     table,
 )
+from scorelake.readers.commands import command_line, flags_for
 from scorelake.schemas import contract
 from scorelake.sentences.facts import about_unknown, fact_text
 from scorelake.sentences.leaderboards import (
@@ -43,8 +43,7 @@ def show_leaderboard(board: Leaderboard, top: int | None = MOST_RANKED_SHOWN) ->
     if ranked:
         say()
         _show_ranked(ranked[:top], board.is_fraction, _fact_cells(board, ranked[:top]))
-    if top is not None and len(ranked) > top:
-        say(f"and {len(ranked) - top:,} more; --top 0 shows all", first="  ")
+    say_how_many_more(ranked, top)
     for note in footnotes(board, top):
         say(note, first="  ")
     if unranked:
@@ -62,8 +61,8 @@ def show_leaderboard(board: Leaderboard, top: int | None = MOST_RANKED_SHOWN) ->
         table(["model", "coverage", "on that", "could be", "lacks"], rows, indent="  ")
     if unranked and not ranked and not board.setup:
         say("To see the arithmetic:")
-        command = ["scorelake", "index", board.definition.label, "--model", unranked[0].model]
-        show_commands([shlex.join(command)])
+        flags = flags_for(model=unranked[0].model)
+        show_commands([command_line("index", [board.definition.label], flags)])
 
 
 def print_leaderboard(board: Leaderboard, top: int | None, output: str) -> None:

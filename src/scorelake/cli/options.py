@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from scorelake.api.conditions import item_conditions
 from scorelake.api.lake import Lake
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -38,31 +39,20 @@ all_option: Decorator = click.option(
     "--all", "show_all", is_flag=True, help="Show every row and note."
 )
 model_option: Decorator = click.option("--model", metavar="NAME", help="Only this model.")
+metric_option: Decorator = click.option(
+    "--metric", metavar="NAME", help="Default: each run's headline metric."
+)
 chart_option: Decorator = click.option(
     "--chart",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also save the answer's chart, as .svg or .png.",
 )
-
-
-def _conditions(
-    context: click.Context, option: click.Parameter, typed: tuple[str, ...]
-) -> dict[str, list[str]]:
-    conditions: dict[str, list[str]] = {}
-    for each in typed:
-        name, _, value = each.partition("=")
-        if not (name.strip() and value.strip()):
-            raise click.BadParameter(f"{each!r} is not FIELD=VALUE.")
-        conditions.setdefault(name.strip(), []).append(value.strip())
-    return conditions
-
-
 where_option: Decorator = click.option(
     "--where",
     metavar="FIELD=VALUE",
     multiple=True,
-    callback=_conditions,
+    callback=lambda context, option, typed: item_conditions(typed),
     help="Only these items. Repeat it for another field, or for another value of the same one.",
 )
 

@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -27,6 +27,10 @@ def show_rows(
     cells = {name: [_text(cell(row)) for row in rows[:top]] for name, cell in columns.items()}
     known = {name: texts for name, texts in cells.items() if {*texts} != {UNKNOWN}}
     table(list(known), list(zip(*known.values(), strict=True)), indent="  ")
+    say_how_many_more(rows, top)
+
+
+def say_how_many_more(rows: Sized, top: int | None) -> None:
     if top and len(rows) > top:
         say(f"{len(rows) - top:,} more; --top 0 shows all.", first="  ")
 

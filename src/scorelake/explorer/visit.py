@@ -11,9 +11,8 @@ from starlette.datastructures import QueryParams
 
 from scorelake.api.lake import Lake
 from scorelake.errors import QueryError
-from scorelake.lake.project import Project
 from scorelake.lake.tables import quoted
-from scorelake.readers.commands import command_line
+from scorelake.readers.commands import command_line, flags_for
 
 Row = TypeVar("Row")
 Value = str | int | Sequence[str] | None
@@ -77,9 +76,7 @@ class Visit:
         return self.command_as_typed(verb, *arguments, **options, as_of=self.lake.snapshot.number)
 
     def command_as_typed(self, verb: str, *arguments: str | None, **options: Value) -> str:
-        if self.lake.project.root != Project.at(".").root:
-            options["project"] = str(self.lake.project.root)
-        flags = [word for name, value in _pairs(options) for word in (_flag(name), value)]
+        flags = flags_for(**options, project=self.lake.project.folder_to_name)
         return command_line(verb, list(filter(None, arguments)), flags)
 
     def query(self, row: type[Row], text: str, **parameters: str) -> Queried[Row]:
@@ -94,18 +91,6 @@ class Visit:
 
 
 def _address(path: str, parameters: Mapping[str, Value]) -> str:
-    query = urlencode(_pairs(parameters), safe="/@")
+    given = {name: value for name, value in parameters.items() if value is not None}
+    query = urlencode(given, doseq=True, safe="/@")
     return f"{path}?{query}" if query else path
-
-
-def _pairs(parameters: Mapping[str, Value]) -> list[tuple[str, str]]:
-    return [
-        (name, str(each))
-        for name, value in parameters.items()
-        if value is not None
-        for each in ([value] if isinstance(value, str | int) else value)
-    ]
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -47,6 +47,11 @@ class Project:
         return cls(root)
 
     @property
+    def folder_to_name(self) -> str | None:
+        """What a command to paste needs for `--project`. None in the working folder."""
+        return None if self.root == Path.cwd().resolve() else str(self.root)
+
+    @property
     def store(self) -> Store:
         return Store(self.root / LAKE_FOLDER)
 

@@ -17,6 +17,8 @@ UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 BLANK, HOME = "\ud800", "\ud801"
 MARKED = re.compile(f"({BLANK}\\w+{BLANK}|{HOME})")
 
+Option = str | int | bool | Sequence[str] | None
+"""True is a flag without a value, and a list repeats its flag."""
 Action = Literal["run", "log", "repeat", "rescore", "retry"]
 """To `log` is to run for the samples' sake. A repeat must draw other random numbers."""
 
@@ -109,9 +111,16 @@ def command_line(name: str, sides: Sequence[str], flags: Sequence[str]) -> str:
     return " ".join(map(_quoted, ["scorelake", name, *words]))
 
 
-def flags_for(**options: str | None) -> list[str]:
-    given = ((f"--{name.replace('_', '-')}", value) for name, value in options.items() if value)
-    return [word for pair in given for word in pair]
+def flags_for(**options: Option) -> list[str]:
+    words = []
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, bool):
+            words += [flag] if value else []
+        elif value is not None and value != "":
+            for each in [value] if isinstance(value, str | int) else value:
+                words += [flag, str(each)]
+    return words
 
 
 def as_json(value: object) -> str:

@@ -31,8 +31,6 @@ def write_report(
     sections = gather(lake, index)
     script = "\n".join((TEMPLATES / f"scripts/{name}.js").read_text("utf-8") for name in SCRIPTS)
     page = templates().get_template("report.html")
-    options = [*(["--index", index] if index else []), *(["--title", title] if title else [])]
-    options += ["--replies"] * replies
     html = page.render(
         vars(sections),
         title=title or DEFAULT_TITLE,
@@ -41,7 +39,7 @@ def write_report(
         replies=examples(lake, questions_on_items(sections)) if replies else None,
         snapshot=lake.snapshot,
         command=lake.command,
-        own_command=lake.command("report", *options),
+        own_command=lake.command("report", index=index, title=title, replies=replies),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

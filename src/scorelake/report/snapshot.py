@@ -1,6 +1,5 @@
 """The lake as one snapshot has it, which is where all of a report's figures come from."""
 
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,7 @@ from scorelake.lake.history import numbered_snapshot
 from scorelake.lake.project import Project
 from scorelake.lake.snapshots import Snapshot
 from scorelake.lake.tables import Tables
+from scorelake.readers.commands import Option, command_line, flags_for
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,6 @@ class LakeAtSnapshot:
             return None
         return numbered_snapshot(self.project.store, self.snapshot.number - 1)
 
-    def command(self, *words: str) -> str:
+    def command(self, verb: str, *arguments: str, **options: Option) -> str:
         """A command that answers from this snapshot, however many have been built since."""
-        return shlex.join(["scorelake", *words, "--as-of", str(self.snapshot.number)])
+        return command_line(verb, arguments, flags_for(**options, as_of=self.snapshot.number))

@@ -14,6 +14,7 @@ from scorelake.sentences.breakdown import (
 from scorelake.sentences.items import about_lost_files
 from scorelake.sentences.pasting import Asking
 from scorelake.stats.slices import FEWEST_ITEMS
+from scorelake.wording import number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +54,13 @@ def is_telling(row: BreakdownRow) -> bool:
     if row.is_notable:
         return True
     return row.kind != "length" and row.n_items >= (FEWEST_ITEMS if row.kind == "slice" else 1)
+
+
+def level_text(row: BreakdownRow, level: float, is_fraction: bool) -> str:
+    """A row's `old` or `new`, in the units of its kind."""
+    if row.kind == "slice":
+        return number(level, is_fraction)
+    return f"{level:,.1f}" if row.kind == "length" else f"{level:.1%}"
 
 
 def breakdown_of(facts: BreakdownFacts, asking: Asking, unread: Sequence[str]) -> Breakdown:

@@ -1,6 +1,5 @@
 """Why one model trails another on an index, in words."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from scorelake.analysis.grouping import grouped
@@ -17,6 +16,7 @@ from scorelake.analysis.index.causes.remarks import (
 )
 from scorelake.analysis.index.causes.verdicts import Judgement
 from scorelake.analysis.index.explain import EQUAL_WEIGHTS, Diagnosis, GapFigures
+from scorelake.readers.commands import command_line
 from scorelake.schemas import MEMORY_PREFIX
 from scorelake.sentences.diagnosis import SIGNALS, UNTESTED
 from scorelake.sentences.indices import size
@@ -68,7 +68,7 @@ SEEN = {
     "trailer_flagged": "{trailer} is flagged on {names}.",
 }
 STEPS = {
-    "try_weights": "Try weights that suit you: `scorelake index {label} --weight NAME=NUMBER`.",
+    "try_weights": "Try weights that suit you: `{reweighting}`.",
     "supply_errors": "Supply item scores, or `n` or `stderr`, for every component.",
     "repeat_runs": "Repeat both models' runs of {names}, where whole runs vary more than items do.",
     "add_items": "Add items to {names}, which adds the most noise. Both models ran all of it.",
@@ -77,8 +77,8 @@ STEPS = {
     "same_items": "Run both models on the same items of {names}.",
     "record_version": "Run both models on {names} with the version or the items recorded.",
     "earlier_revision": "To test the change to {names}, run both on revision {revisions}.",
-    "see_compare": "Both have run {names} under one set-up too: `scorelake compare {pair}`.",
-    "see_drift": "See the change: `scorelake drift {argument}`.",
+    "see_compare": "Both have run {names} under one set-up too: `{compare}`.",
+    "see_drift": "See the change: `{drift}`.",
     "run_both_tracks": "Run both models on {names} with the shared harness and with their own, "
     "marked `track: adaptive`.",
     "see_tracks": "See each model's gain and cost: `scorelake tracks`.",
@@ -86,7 +86,7 @@ STEPS = {
     "a context window, and as many that fit in one.",
     "log_switches": "If some do, log their window switches. If only your own work has such tasks, "
     "give a benchmark of them weight in an index.",
-    "see_agents": "See what each model forgets: `scorelake agents {argument}`.",
+    "see_agents": "See what each model forgets: `{agents}`.",
     "run_private_twin": "Run {leader} and at least five peers on a private twin of {names}.",
     "write_new_items": "Score both models on newly written items like those of {names}.",
 }
@@ -217,9 +217,10 @@ def _step(case: Case, steps: Sequence[FollowUp]) -> str:
         names=listing(names),
         revisions=listing(str(step.revision_id) for step in steps),
         leader=case.leader,
-        argument=shlex.join(names),
-        label=shlex.quote(case.board.label),
-        pair=shlex.join([case.leader, case.trailer]),
+        drift=command_line("drift", names, []),
+        agents=command_line("agents", names, []),
+        reweighting=command_line("index", [case.board.label], ["--weight", "NAME=NUMBER"]),
+        compare=command_line("compare", [case.leader, case.trailer], []),
     )
 
 

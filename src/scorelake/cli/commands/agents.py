@@ -6,7 +6,7 @@ import click
 from scorelake.api.lake import Lake
 from scorelake.cli.calling import calls
 from scorelake.cli.options import benchmark_argument, format_option, model_option, top_option
-from scorelake.cli.rows import print_records
+from scorelake.cli.rows import print_records, say_how_many_more
 from scorelake.cli.terminal import UNKNOWN, heading, interval, say, shown, table
 from scorelake.results.agents import Agent, AgentReport
 from scorelake.sentences.agents import MEMORY_UNTESTED, about_agents, about_failures, about_memory
@@ -58,8 +58,7 @@ def command(found: AgentReport, model: str | None, top: int | None, output: str)
     listed = dict(list(named.items())[:top])
     _show("Conduct (Missed: checkpoints; Helped: human interventions)", CONDUCT, listed)
     _show("Effort per attempt (Retries: in all)", EFFORT, listed)
-    if len(listed) < len(named):
-        say(f"{len(named) - len(listed):,} more rows: add --top 0.")
+    say_how_many_more(named, top)
     _show_notes(listed)
     _show_memory(listed, named, is_one_model=bool(model))
 

@@ -2,11 +2,11 @@ import click
 
 from scorelake.api.comparing import breakdown
 from scorelake.cli.calling import calls
-from scorelake.cli.options import all_option, format_option
+from scorelake.cli.options import all_option, format_option, metric_option
 from scorelake.cli.rows import print_records
 from scorelake.cli.screen import MOST_NOTES, MOST_ROWS, Screen, cut_to_a_screen
 from scorelake.cli.terminal import complain, say, show_commands, shown, table
-from scorelake.results.breakdowns import Breakdown, BreakdownRow, is_telling
+from scorelake.results.breakdowns import Breakdown, BreakdownRow, is_telling, level_text
 
 
 @click.command("breakdown")
@@ -15,7 +15,7 @@ from scorelake.results.breakdowns import Breakdown, BreakdownRow, is_telling
 @click.option("--benchmark", metavar="NAME", help="Needed where there is more than one.")
 @click.option("--old-version", metavar="VERSION", help="The benchmark version for OLD.")
 @click.option("--new-version", metavar="VERSION", help="The same for NEW.")
-@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@metric_option
 @all_option
 @format_option()
 @calls(breakdown)
@@ -77,11 +77,7 @@ def _group(row: BreakdownRow) -> tuple[str, str]:
 
 
 def _cells(row: BreakdownRow, is_fraction: bool) -> list[str]:
-    def level(value: float) -> str:
-        if row.kind == "slice":
-            return shown(value, is_fraction)
-        return f"{value:,.1f}" if row.kind == "length" else f"{value:.1%}"
-
+    old, new = (level_text(row, level, is_fraction) for level in (row.old, row.new))
     effect = shown(row.effect, is_fraction, signed=True)
     mark = "notable" if row.is_notable else ""
-    return [row.kind, row.name, f"{row.n_items:,}", level(row.old), level(row.new), effect, mark]
+    return [row.kind, row.name, f"{row.n_items:,}", old, new, effect, mark]

@@ -6,7 +6,13 @@ from scorelake.api.comparing import compare
 from scorelake.cli.calling import calls
 from scorelake.cli.leads import commands_of, later_leads, show_way_to_items, with_lead
 from scorelake.cli.markdown import markdown_report
-from scorelake.cli.options import all_option, chart_option, format_option, where_option
+from scorelake.cli.options import (
+    all_option,
+    chart_option,
+    format_option,
+    metric_option,
+    where_option,
+)
 from scorelake.cli.rows import print_records
 from scorelake.cli.screen import MOST_NOTES, MOST_ROWS, Screen, cut_to_a_screen
 from scorelake.cli.terminal import heading, interval, say, show_commands, shown, table
@@ -39,7 +45,7 @@ OVERVIEW = (
     help="The benchmark version or revision id for OLD; with --index, the index version.",
 )
 @click.option("--new-version", metavar="VERSION", help="The same for NEW.")
-@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@metric_option
 @where_option
 @click.option("--margin", type=float, metavar="POINTS", help="What counts as equivalent.")
 @all_option

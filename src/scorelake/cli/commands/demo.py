@@ -12,6 +12,7 @@ from scorelake.cli.leaderboards import show_leaderboard
 from scorelake.cli.progress import ProgressDisplay
 from scorelake.cli.terminal import heading, say, show_commands
 from scorelake.lake.project import REPORT_FILE
+from scorelake.readers.commands import command_line, flags_for
 from scorelake.schemas import Severity
 
 INDEX = "company"
@@ -67,4 +68,4 @@ def command(folder: Path, no_build: bool) -> None:
         say(f"scorelake {suggestion}", first="  ")
     heading("In a browser")
     say(f"Open {folder / REPORT_FILE} for the report. To explore the lake, run:", first="  ")
-    show_commands([shlex.join(["scorelake", "ui", "--project", str(folder)])])
+    show_commands([command_line("ui", [], flags_for(project=str(folder)))])

@@ -7,7 +7,7 @@ from scorelake.analysis.diff.changes import SnapshotChange
 from scorelake.api.history import diff
 from scorelake.cli.calling import calls
 from scorelake.cli.options import format_option, top_option
-from scorelake.cli.rows import print_records
+from scorelake.cli.rows import print_records, say_how_many_more
 from scorelake.cli.terminal import UNKNOWN, heading, say, shown, table
 from scorelake.results.diff import Diff
 from scorelake.sentences.diff import about_flips
@@ -63,8 +63,7 @@ def _section(title: str, headers: Sequence[str], rows: list[list[str]], top: int
         say(f"Cause: {rows[0][-1]}.", first="  ")
         headers, rows = headers[:-1], [row[:-1] for row in rows]
     table(headers, rows[:top], indent="  ")
-    if top and len(rows) > top:
-        say(f"and {len(rows) - top:,} more; --top 0 lists all.", first="  ")
+    say_how_many_more(rows, top)
 
 
 def _edit(change: SnapshotChange[str]) -> list[str]:

@@ -12,6 +12,7 @@ from scorelake.cli.options import (
     CONDITION_FAILED,
     all_option,
     format_option,
+    metric_option,
     where_option,
 )
 from scorelake.cli.rows import print_rows
@@ -57,7 +58,7 @@ def _max_drop(context: click.Context, option: click.Parameter, typed: tuple[str,
 )
 @click.option("--benchmark", metavar="NAME", help="Default: every benchmark that both have.")
 @click.option("--index", metavar="NAME[@VERSION]", help="Decide on this index instead.")
-@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@metric_option
 @where_option
 @click.option("--suite", is_flag=True, help="The average must pass, and no benchmark may fail.")
 @click.option("--require", is_flag=True, help="NEW must have every benchmark that OLD has.")

@@ -3,7 +3,7 @@ import click
 from scorelake.analysis.index.inversions import stored_inversions
 from scorelake.api.lake import Lake
 from scorelake.cli.options import format_option, reads_the_lake, top_option
-from scorelake.cli.rows import print_records
+from scorelake.cli.rows import print_records, say_how_many_more
 from scorelake.cli.terminal import heading, say
 from scorelake.sentences.indices import about_inversion, about_inversions
 
@@ -41,3 +41,4 @@ def command(lake: Lake, index: str | None, model: str | None, top: int | None, o
             heading(f"{title} ({len(alike):,})")
         for each in alike[:top]:
             say(about_inversion(each), first="  - ")
+        say_how_many_more(alike, top)

@@ -8,7 +8,7 @@ from scorelake.api.comparing import items
 from scorelake.cli.calling import calls
 from scorelake.cli.item_layout import items_as_markdown, show_items
 from scorelake.cli.markdown import escaped
-from scorelake.cli.options import format_option, where_option
+from scorelake.cli.options import format_option, metric_option, where_option
 from scorelake.cli.rows import print_records
 from scorelake.cli.terminal import complain, say
 from scorelake.results.items import Items, dataset_lines
@@ -44,7 +44,7 @@ def _limit(context: click.Context, option: click.Parameter, typed: int | None) -
 @click.option("--full", is_flag=True, help="Do not cut long questions and replies.")
 @click.option("--old-version", metavar="VERSION", help="The benchmark version for OLD.")
 @click.option("--new-version", metavar="VERSION", help="The same for NEW.")
-@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@metric_option
 @format_option("markdown", "jsonl")
 @calls(items)
 def command(found: Items, output: str, full: bool, limit: int | None) -> None:

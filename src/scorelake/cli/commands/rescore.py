@@ -60,8 +60,7 @@ def command(
     if len(models) == 2:
         say()
         say("To see how much of the change is format:")
-        elsewhere = None if Project.at(project).root == Project.at(".").root else project
-        flags = flags_for(benchmark=benchmark, project=elsewhere)
+        flags = flags_for(benchmark=benchmark, project=Project.at(project).folder_to_name)
         show_commands([command_line("compare", models, flags)])
 
 

@@ -8,7 +8,7 @@ import click
 from scorelake.api.lake import Lake
 from scorelake.cli.calling import calls
 from scorelake.cli.leads import show_way_to_items
-from scorelake.cli.options import all_option, chart_option, format_option
+from scorelake.cli.options import all_option, chart_option, format_option, metric_option
 from scorelake.cli.rows import print_records, show_rows
 from scorelake.cli.screen import MOST_ROWS, Screen, cut_to_a_screen
 from scorelake.cli.terminal import complain, interval, say, shown
@@ -23,7 +23,7 @@ WIDEST_ALONE, WIDEST_IN_A_ROW = 90, 28
 @click.argument("model", nargs=-1, required=True)
 @click.option("--benchmark", metavar="NAME", help="Default: each of the model's benchmarks.")
 @click.option("--index", metavar="NAME[@VERSION]", help="Follow this index instead.")
-@click.option("--metric", metavar="NAME", help="Default: each run's headline metric.")
+@metric_option
 @chart_option
 @all_option
 @format_option()

@@ -57,7 +57,9 @@ def trend_panel(curves: Sequence[TrendCurve], series: Series) -> Chart:
         x = alt.X("at:T", title=None, scale=alt.Scale(type="utc"), axis=axis)
     title = "Score, in points" if curves[0].is_fraction else "Score"
     scale = alt.Scale(zero=False, padding=16)
-    y, low, top = (alt.Y(f"{name}:Q", title=title, scale=scale) for name in ("score", "low", "top"))
+    y, low, label = (
+        alt.Y(f"{name}:Q", title=title, scale=scale) for name in ("score", "low", "label_at")
+    )
     base, apart = chart_of(marks).encode(x, color=series.colours), alt.Detail("line:N")
     is_sparse = max(len(curve.points) for curve in curves) <= MOST_MARKERS
     dots = base if is_sparse else base.transform_filter("datum.event")
@@ -71,8 +73,8 @@ def trend_panel(curves: Sequence[TrendCurve], series: Series) -> Chart:
         lone.mark_rule(strokeWidth=1.5).encode(low, y2=alt.Y2("high:Q")),
         lone.mark_point(filled=True, opacity=1, size=80).encode(y, series.shapes),
         chart_of(each for each in marks if each["event"])
-        .mark_text(dy=-9, fontWeight="bold")
-        .encode(x, top, text="event:N"),
+        .mark_text(dy=alt.expr("datum.is_label_below ? 9 : -9"), fontWeight="bold")
+        .encode(x, label, text="event:N"),
     ]
     return alt.LayerChart(layer=layers, width=WIDTH, height=HEIGHT)
 
@@ -84,14 +86,18 @@ def _marks(curve: TrendCurve, name: str, is_alone: bool) -> Iterator[dict[str, o
     for at, point in enumerate(curve.points):
         line += point.event == "revision"
         low, high = ends_in_units(point.ci_low, point.ci_high, curve.is_fraction)
+        score = in_units(point.value, curve.is_fraction)
+        is_label_below = at > 0 and point.value < curve.points[at - 1].value  # clear of the line
+        edge = low if is_label_below else high
         yield {
             "series": name,
             "line": line,
             "is_lone": is_first[at] and is_first[at + 1],
             "at": point.step if curve.is_by_step else str(point.date),
-            "score": in_units(point.value, curve.is_fraction),
+            "score": score,
             "low": low,
             "high": high,
-            "top": in_units(point.value, curve.is_fraction) if high is None else high,
+            "label_at": score if edge is None else edge,
+            "is_label_below": is_label_below,
             "event": EVENT_LABELS.get(point.event or "", "peak" if point is peak else None),
         }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scorelake.analysis.diagnosis.tracks import TrackGap, largest_gain, load_spending, per_attempt
 from scorelake.analysis.diagnosis.views import Diagnoses
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import ModelScore, most_preferred_first
 from scorelake.report.charts.changes import track_dumbbells
 from scorelake.report.charts.drawing import Chart
@@ -63,9 +64,9 @@ def tracks(lake: LakeAtSnapshot) -> Tracks | None:
     gaps = Diagnoses(lake.tables).track_gaps()
     if not gaps:
         return None
-    by_revision, largest = defaultdict(list), largest_gain(gaps)
-    for gap in sorted(gaps, key=lambda each: each is not largest):
-        by_revision[gap.revision_id, gap.is_fraction].append(gap)
+    largest = largest_gain(gaps)
+    largest_first = sorted(gaps, key=lambda gap: gap is not largest)
+    by_revision = grouped(largest_first, lambda gap: (gap.revision_id, gap.is_fraction))
     panels = []
     for own in list(by_revision.values())[:MOST_BENCHMARKS]:
         revision, shown = lake.evidence.revisions[own[0].revision_id], own[:MOST_MODELS]

@@ -9,7 +9,7 @@ from scorelake.analysis.index.leaderboard import Leaderboard
 from scorelake.analysis.rows import ModelScore
 from scorelake.report.sections.catalogue import Catalogue
 from scorelake.report.snapshot import LakeAtSnapshot
-from scorelake.wording import count, number
+from scorelake.wording import count, listing, number
 
 MOST_MODELS = 15
 MOST_BENCHMARKS = 40
@@ -34,6 +34,7 @@ class Column:
     note: str | None
     category: str
     cells: Mapping[str, Cell]
+    is_lower_better: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ def _by_category(lake: LakeAtSnapshot, board: Leaderboard) -> HeatMap | None:
         meaning="Points, after the index's own scaling.",
         grids=grids,
         left_out=_left_out(grids, len(everyone), len(columns)),
-        command=lake.command("export", "index_contributions", "-o", "sub-scores.xlsx"),
+        command=lake.command("export", "index_contributions", output="sub-scores.xlsx"),
     )
 
 
@@ -144,12 +145,18 @@ def _by_benchmark(
         Grid(grid.models, sorted(grid.columns, key=lambda e: (not e.category, e.category, e.name)))
         for grid in _grids(models, columns)
     ]
+    meaning = "As scored on the newest revision, with the 95% interval where it is known."
+    if labelled := sorted(lake.evidence.labelled_benchmarks & scores.keys()):
+        meaning += (
+            f" On {listing(labelled)}, these are the judge's own scores, which `scorelake judge`"
+            " corrects by people's labels."
+        )
     return HeatMap(
         title="By benchmark",
-        meaning="As scored on the newest revision, with the 95% interval where it is known.",
+        meaning=meaning,
         grids=grids,
         left_out=_left_out(grids, len(whole.models), len(whole.scores)),
-        command=lake.command("export", "model_scores", "-o", "scores.xlsx"),
+        command=lake.command("export", "model_scores", output="scores.xlsx"),
     )
 
 
@@ -189,9 +196,11 @@ def _column(name: str, category: str, scores: Sequence[ModelScore]) -> Column:
         return Cell(str(text), f"{low}–{high}" if low and high else None, shade, score.is_partial)
 
     note = None if best.is_fraction else "own units, unshaded"
-    if best.higher_is_better is False:
+    is_lower_better = best.higher_is_better is False
+    if is_lower_better:
         note = "lower is better"
-    return Column(name, note, category, {score.model: cell(score) for score in scores})
+    cells = {score.model: cell(score) for score in scores}
+    return Column(name, note, category, cells, is_lower_better)
 
 
 def _shade(behind: float) -> float:

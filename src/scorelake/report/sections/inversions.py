@@ -1,8 +1,8 @@
 """Pairs whose order depends on the view, each with its diagnosis."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.index import explain
 from scorelake.analysis.index.inversions import Inversion, stored_inversions
 from scorelake.analysis.index.leaderboard import Leaderboard
@@ -51,9 +51,7 @@ def inversions_on(lake: LakeAtSnapshot, board: Leaderboard) -> Inversions | None
     rows = [each for each in stored if each.index_name == board.definition.name]
     if not rows:
         return None
-    by_pair = defaultdict(list)
-    for row in rows:
-        by_pair[row.model_a, row.model_b].append(row)
+    by_pair = grouped(rows, lambda row: (row.model_a, row.model_b))
     # Of the highest pairs, one that is inverted in several ways has the most to tell.
     highest = sorted(list(by_pair.values())[:MOST_PAIRS], key=len, reverse=True)
     pairs = [_pair(lake, board, own) for own in highest]
@@ -72,8 +70,7 @@ def diagnosis_of(
         return None
     found = explain.diagnose_gap(board, a, b, against)
     told = explanation_of(found)
-    options = ["--index", board.label, *(["--against", against] if against else [])]
-    command = lake.command("explain", a, b, *options)
+    command = lake.command("explain", a, b, index=board.label, against=against)
     return Diagnosis(found, told, about_flip(told), gap_waterfall(told), command)
 
 

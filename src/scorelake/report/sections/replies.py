@@ -74,7 +74,7 @@ def _examples(lake: LakeAtSnapshot, texts: Texts, question: Question) -> Iterato
         if not (items.warnings or any(each.question or each.new_reply for each in items)):
             return
         sides = [each.typed for each in (question.old, question.new) if each]
-        command = lake.command("items", *sides, "--benchmark", question.benchmark, "--show", show)
+        command = lake.command("items", *sides, benchmark=question.benchmark, show=show)
         if old and old.model == new.model:
             yield Examples("Before", "After", items, command)
         else:

@@ -102,7 +102,8 @@ class Sliders {
       this.weightOf,
       "These are not the published weights, which the rest of the report uses. This ranking does " +
         "not say which gaps are noise. For its intervals, where the scores allow any:",
-      this.command + options.join(""),
+      // At the end, they could stand behind a `--`.
+      this.command.replace("scorelake index", (start) => start + options.join("")),
     );
   }
 
