@@ -3,6 +3,7 @@
 import pytest
 
 from scorelake import Lake, Recorder
+from scorelake.cli.commands import demo
 from support.browser import layout_faults
 from support.exploring import Visitor, browsing, rows_of, serving, words
 
@@ -46,6 +47,11 @@ def test_a_new_snapshot_is_picked_up_and_a_lasting_link_stays(visitor):
     assert [row["Model"] for row in rows_of(earlier, "models")] == [MARKUP]
     assert rows_of(visitor.follow(earlier, MARKUP), "scores")[0]["Rank"] == "1 of 1"
     assert [row["New"] for row in rows_of(visitor.page("/"), "moves")] == ["50.00"]
+
+
+def test_without_a_lake_the_page_offers_the_demo_in_the_folder_that_it_writes(visitor):
+    folder = demo.command.make_context("demo", []).params["folder"]
+    assert f"scorelake demo && scorelake ui --project {folder} " in words(visitor.before_any_build)
 
 
 def test_a_benchmark_has_its_slices_and_hardest_items(visitor):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 
 from scorelake.demo import run_from_scores, write_lm_eval_log
 from support.exploring import Visitor, rows_of, words
@@ -40,6 +41,13 @@ def write_group(project, model, **scores):
     path.write_text(json.dumps(log | groups))
 
 
+def write_judged(project):
+    """Owl's replies all have a label: people pass 30 of 60, and the judge 12 more."""
+    scores = [("owl", "judge", 42), ("owl", "human", 30), ("wren", "judge", 36)]
+    rows = [(who, "essay", n, metric, int(n < k)) for who, metric, k in scores for n in range(60)]
+    project.write("logs/essay.csv", csv_text("model benchmark item metric score", rows))
+
+
 @pytest.fixture(scope="module")
 def visitor(new_project):
     project = new_project()
@@ -51,7 +59,17 @@ def visitor(new_project):
     project.write("logs/bias.csv", csv_text("model benchmark metric score", gaps))
     write_group(project, "owl", law=[1, 0, 0, 0], art=[1, 1, 0, 0])
     write_group(project, "wren", law=[1, 1, 1, 0], art=[1, 1, 0, 0])
-    project.settings(models={"lone": {"aliases": ["lone-logged"]}})
+    write_judged(project)
+    for seed, solved in enumerate((2, 4)):
+        write_items(
+            project, f"own{seed}", {("base", None): {"tools": solved}}, seed=seed, track="adaptive"
+        )
+    write_items(project, "shared", {("base", None): {"tools": 9}}, track="fixed")
+    project.index("own", 1, [{"benchmark": "tools", "track": "adaptive"}])
+    project.settings(
+        models={"lone": {"aliases": ["lone-logged"]}, "base": {"succeeds": "tuned@100"}},
+        benchmarks={"essay": {"human_metric": "human"}},
+    )
     components = [{"benchmark": "quiz", "weight": 3}, {"benchmark": "sums"}]
     project.index("mix", 1, components, missing="skip")
     return Visitor(project.build())
@@ -125,6 +143,46 @@ def test_the_highest_score_is_not_called_best_where_no_direction_is_known(visito
 )
 def test_a_weight_has_its_share_beside_it(visitor, query, shares):
     assert list(map(words, visitor.page(f"/index/mix?{query}").select(".weight small"))) == shares
+
+
+def test_a_pinned_component_opens_its_own_score_and_not_the_one_that_counts(visitor):
+    assert tiles(visitor.page("/models/base", benchmark="tools"))[0] == "90.00"
+    page = visitor.follow(visitor.page("/index/own", model="base"), "0.3")
+    assert [row["Pooled"] for row in rows_of(page, "metrics")] == ["30.00"]
+
+
+def test_a_successor_is_held_against_the_checkpoint_that_it_follows(visitor):
+    for address, link in (("/", "See why"), ("/models/base", "See what changed, and why")):
+        rows = rows_of(visitor.follow(visitor.page(address), link), "benchmarks")
+        assert {row["Benchmark"]: row["Old"] for row in rows} == {"quiz": "90.00", "sums": "10.00"}
+
+
+def test_a_judges_score_has_the_corrected_one_beside_it(visitor):
+    page = visitor.page("/benchmarks/essay")
+    ranking = [(row["Model"], row["Score"], row["Corrected"]) for row in rows_of(page, "ranking")]
+    assert ranking == [("owl", "70.00", "50.00"), ("wren", "60.00", "")]
+    assert "owl scores 50.0" in words(page.select_one("#labelled"))
+    scores = {
+        row["Benchmark"]: row["Corrected"] for row in rows_of(visitor.page("/models/owl"), "scores")
+    }
+    assert scores == {"essay": "50.00", "exam": "", "law": "", "art": ""}
+    assert tiles(visitor.page("/models/owl", benchmark="essay")) == ["70.00", "50.00"]
+    assert "Not corrected" in words(visitor.page("/models/wren", benchmark="essay").main)
+
+
+@pytest.mark.slow
+def test_the_report_says_which_scores_are_the_judges_own(visitor):
+    visitor.project.run("report")
+    page = BeautifulSoup((visitor.project.root / "report.html").read_bytes(), "html.parser")
+    assert "On essay, these are the judge's own scores" in words(page.select_one("#scores"))
+
+
+def test_a_condition_that_a_page_cannot_apply_is_refused(visitor):
+    pair = {"old": "base", "new": "tuned", "benchmark": "sums"}
+    assert "item_id=7" in words(visitor.page("/breakdown", 404, **pair, where="item_id=7").main)
+    assert "FIELD=VALUE" in words(visitor.page("/items", 404, **pair, where="item_id").main)
+    arithmetic = visitor.page("/index/mix", model="base", where="price < 5")
+    assert "does not choose among models" in words(arithmetic.select_one("[role=alert]"))
 
 
 def test_a_margin_in_the_address_reaches_the_verdict(visitor):

@@ -20,8 +20,14 @@ def printed(project, *options):
 
 
 @pytest.fixture(scope="module")
-def page(demo, browser):
-    with serving(demo) as address, browsing(browser, address) as opened:
+def address(demo):
+    with serving(demo) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def page(address, browser):
+    with browsing(browser, address) as opened:
         yield opened
 
 
@@ -46,6 +52,15 @@ def test_the_keyboard_goes_from_the_home_page_through_the_replies(page):
     page.wait_for_load_state()
     page.get_by_role("searchbox").fill("science quizz")
     assert [row["Name"] for row in rows_of(shown(page), "benchmarks")] == ["science_quiz"]
+
+
+def test_a_phone_cuts_no_figure_of_a_table_off(address, browser):
+    overflows = "frames => frames.map(each => each.scrollWidth - each.clientWidth)"
+    with browsing(browser, address, width=360) as phone:
+        for path in ("/models/sim/aurora-2", "/benchmarks/contract_review", "/index/company"):
+            phone.goto(path)
+            assert set(phone.locator(".frame").evaluate_all(overflows)) == {0}
+            assert layout_faults(phone) == []
 
 
 def test_typed_and_dragged_weights_survive_a_reload(page, demo):

@@ -8,10 +8,18 @@ from scorelake.analysis.diagnosis.difficulty import Difficulty, SliceScores
 from scorelake.analysis.drift.audit import DriftAudit
 from scorelake.analysis.drift.steps import DriftStep
 from scorelake.explorer.pages.models import MOST_LISTED, Listing
-from scorelake.explorer.pages.scores import DIRECTIONS, CurrentScore, score_columns, scores_where
+from scorelake.explorer.pages.scores import (
+    DIRECTIONS,
+    CurrentScore,
+    Judgements,
+    judgements,
+    score_columns,
+    scores_where,
+)
 from scorelake.explorer.tables import Cell, Table, day, figure, table_of, tally
 from scorelake.explorer.visit import Queried, Visit
 from scorelake.report.charts.history import History, benchmark_history
+from scorelake.results.judging import JudgeReport
 from scorelake.sentences.drift import about_drift, about_step
 from scorelake.wording import version_name
 
@@ -99,7 +107,7 @@ class Benchmark:
     ranking: Table
     verdict: str | None
     """That of `health`."""
-    is_labelled: bool
+    judged: JudgeReport | None
     drift: str
     history: History | None
     revisions: Table
@@ -116,12 +124,13 @@ def benchmark_page(visit: Visit, typed: str) -> Benchmark:
     scores, steps = scores_where(visit, "benchmark", name), audit.steps_of(name)
     health = lake.health(name, hardest=N_HARDEST)
     moves = visit.query(Move, MOVES, name=name).rows
+    judged = judgements(visit, scores.rows)
     return Benchmark(
         name=name,
         scores=scores,
-        ranking=_ranking(visit, scores.rows),
+        ranking=_ranking(visit, scores.rows, judged),
         verdict=next((row.verdict for row in health.benchmarks if row.benchmark == name), None),
-        is_labelled=name in lake.evidence.labelled_benchmarks,
+        judged=judged.get(name),
         drift=about_drift(audit),
         history=benchmark_history(lake.evidence, name, steps) if steps else None,
         revisions=_revisions(visit, audit),
@@ -138,7 +147,7 @@ def _step(step: DriftStep, moves: list[Move]) -> Step:
     return Step(step, list(about_step(step)), [move for move in own if move.delta is not None])
 
 
-def _ranking(visit: Visit, scores: list[CurrentScore]) -> Table:
+def _ranking(visit: Visit, scores: list[CurrentScore], judged: Judgements) -> Table:
     def against_the_first(score: CurrentScore) -> Cell:
         first = scores[0]
         href = visit.link("/compare", old=first.model, new=score.model, benchmark=score.benchmark)
@@ -147,7 +156,7 @@ def _ranking(visit: Visit, scores: list[CurrentScore]) -> Table:
     columns = {
         "Rank": lambda score: tally(score.rank),
         "Model": lambda score: Cell(score.model, visit.link_to("models", score.model)),
-        **score_columns(visit, is_of_one_benchmark=True),
+        **score_columns(visit, judged, is_of_one_benchmark=True),
         "Against the first": against_the_first,
     }
     return table_of(visit, "ranking", scores, columns)

@@ -14,7 +14,7 @@ from scorelake.explorer.tables import Cell, Table, figure, interval, table_of, t
 from scorelake.explorer.visit import Visit
 from scorelake.report.charts.changes import comparison_waterfall
 from scorelake.report.charts.drawing import Chart
-from scorelake.results.breakdowns import Breakdown, BreakdownRow, is_telling
+from scorelake.results.breakdowns import Breakdown, BreakdownRow, is_telling, level_text
 from scorelake.results.comparisons import Comparison, Comparisons, summarise_all, warnings_of
 from scorelake.results.items import Items
 from scorelake.sentences.compare.caveats import describe_evidence
@@ -301,9 +301,7 @@ def _parts(visit: Visit, pair: Pair, breakdown: Breakdown) -> Parts:
         return replace(pair, where=row.where).link(visit, "/items", show=row.show)
 
     def level(row: BreakdownRow, value: float) -> Cell:
-        if row.kind == "slice":
-            return figure(value, breakdown.is_fraction)
-        return Cell(f"{value:,.1f}" if row.kind == "length" else f"{value:.1%}", amount=value)
+        return Cell(level_text(row, value, breakdown.is_fraction), amount=value)
 
     columns = {
         "Where": lambda row: Cell(row.name, link(row), note=KINDS[row.kind]),

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from scorelake.analysis.diff.changes import SnapshotChange
 from scorelake.analysis.grouping import grouped
-from scorelake.analysis.names import model_named
+from scorelake.analysis.names import NamedModel, model_named, predecessors
 from scorelake.api.history import diff
 from scorelake.errors import QueryError
 from scorelake.explorer.pages.benchmarks import benchmarks_page
@@ -27,7 +27,7 @@ RUNS_FOUND = """
     select run_id from runs where length($typed) >= 6 and starts_with(run_id, $typed) order by 1
 """
 SUCCESSIONS = """
-    select old_model, new_model, count(*) filter (verdict = 'better') as n_better,
+    select new_model, count(*) filter (verdict = 'better') as n_better,
         coalesce(list(benchmark order by benchmark) filter (verdict = 'worse'), []) as worse,
         count(*) as n_compared
     from comparisons where old_model != new_model
@@ -44,7 +44,6 @@ class Size:
 
 @dataclass(frozen=True)
 class Succession:
-    old_model: str
     new_model: str
     n_better: int
     worse: list[str]
@@ -59,6 +58,7 @@ class Home:
     busiest: Listing | None
     """The benchmarks with most models, where no index ranks anyone."""
     successions: list[Succession]
+    predecessors: dict[str, NamedModel]
     changes: Diff | None
     earlier: range
     """The snapshots that the changes can be counted from."""
@@ -86,6 +86,7 @@ def home_page(visit: Visit) -> Home:
         leaders=ranked,
         busiest=None if ranked else benchmarks_page(visit, MOST_MOVES),
         successions=visit.query(Succession, SUCCESSIONS).rows,
+        predecessors=predecessors(lake.tables),
         changes=changes,
         earlier=range(number - 1, 0, -1)[:MOST_EARLIER],
         moves=_moves(visit, changes) if changes else None,
@@ -102,11 +103,13 @@ def _moves(visit: Visit, changes: Diff) -> Table:
     new = [run for run in added if (run.model, run.benchmark) not in listed]
     stored = set(visit.column("select run_id from scores"))
 
-    def value(move: SnapshotChange[str], amount: float | None, as_of: int) -> Cell:
-        href = visit.link_to("models", str(move.model), benchmark=move.benchmark, as_of=as_of)
-        if move.kind == "run":
-            href = visit.link_to("runs", str(move.new_run_id))
-        return figure(amount, bool(move.is_fraction), href)
+    def old_score(move: SnapshotChange[str]) -> Cell:
+        href = visit.link_to("runs", str(move.old_run_id), as_of=changes.old.number)
+        return figure(move.old_value, bool(move.is_fraction), href)
+
+    def new_score(move: SnapshotChange[str]) -> Cell:
+        href = visit.link_to("runs", str(move.new_run_id))
+        return figure(move.new_value, bool(move.is_fraction), href)
 
     def why(move: SnapshotChange[str]) -> Cell:
         old, new = move.old_run_id, move.new_run_id
@@ -123,8 +126,8 @@ def _moves(visit: Visit, changes: Diff) -> Table:
         {
             "Model": lambda move: Cell(move.model),
             "Benchmark": lambda move: Cell(move.benchmark, note=move.benchmark_version),
-            "Old": lambda move: value(move, move.old_value, changes.old.number),
-            "New": lambda move: value(move, move.new_value, changes.new.number),
+            "Old": old_score,
+            "New": new_score,
             "Cause": lambda move: Cell(move.cause),
             "Why": why,
         },

@@ -11,6 +11,7 @@ from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard
 from scorelake.analysis.index.ranking import Contribution
 from scorelake.analysis.versions import version_order
 from scorelake.errors import QueryError, ScorelakeError
+from scorelake.explorer.pages.scores import scores_where
 from scorelake.explorer.search import matching
 from scorelake.explorer.tables import Cell, Table, figure, interval, table_of, tally
 from scorelake.explorer.visit import Value, Visit
@@ -114,6 +115,7 @@ class Index:
     weights: list[Weight]
     is_reweighted: bool
     fact_names: list[str]
+    where: str
     ranking: Ranking | None
     problem: ScorelakeError | None
     """With the form's entries, which may be only half typed."""
@@ -137,11 +139,14 @@ def index_page(visit: Visit, name: str) -> Index | Arithmetic:
     label, components = published.definition.label, published.definition.components
     stated = grouped(visit.query(Fact, "from model_facts").rows, lambda fact: fact.fact)
     facts = {fact: {each.model: each for each in own} for fact, own in stated.items()}
-    where, frontier = visit.get("where"), visit.get("frontier")
+    where, frontier = " and ".join(visit.all("where")), visit.get("frontier")
     weights, ranking, problem = {}, None, None
     try:
         weights = _asked_weights(visit, components)
         if model := visit.get("model"):
+            if where or frontier:
+                what = "One model's arithmetic does not choose among models."
+                raise QueryError(what, fix="Drop `model`, or else `where` and `frontier`.")
             return _arithmetic(visit, label, model, weights)
         board = published
         if weights or where or frontier:
@@ -157,6 +162,7 @@ def index_page(visit: Visit, name: str) -> Index | Arithmetic:
         weights=_weights(components, weights) if published.is_fraction else [],
         is_reweighted=bool(weights),
         fact_names=sorted(facts),
+        where=where,
         ranking=ranking,
         problem=problem,
         command=visit.command(
@@ -278,11 +284,13 @@ def _score_columns(
 def _arithmetic(visit: Visit, label: str, typed: str, weights: dict[str, float]) -> Arithmetic:
     found = arithmetic(visit.lake.evidence, label, typed, weights, None)
     board, score, rows, model = found.board, found.score, found.contributions, found.score.model
+    current = {(each.run_id, each.metric) for each in scores_where(visit, "model", model).rows}
 
     def raw(row: Contribution) -> Cell:
-        href = visit.link_to("models", model, benchmark=row.benchmark)
-        if len(row.run_ids) == 1:
-            href = visit.link_to("runs", row.run_ids[0])
+        """A component may be pinned to a track, a version or a metric that does not count now."""
+        href = visit.link_to("runs", row.run_ids[0])
+        if row.run_ids[1:] and (row.run_ids[0], row.metric) in current:
+            href = visit.link_to("models", model, benchmark=row.benchmark)
         return Cell(f"{row.raw_value:.6g}", href, row.raw_value)
 
     def component(row: Contribution) -> Cell:

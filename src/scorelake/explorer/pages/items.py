@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import ClassVar, TypedDict, cast
 
 from scorelake.analysis.itemwise.listing import Item, Show
+from scorelake.api.conditions import item_conditions
 from scorelake.errors import QueryError
 from scorelake.explorer.marking import Marked, marked
 from scorelake.explorer.visit import Value, Visit
 from scorelake.results.breakdowns import Breakdown
 from scorelake.results.items import Items
 from scorelake.sentences.items import lettered, lettered_options
+from scorelake.wording import listing
 
 ITEMS_ON_A_PAGE = 20
 VIEWS = {1: ["failed", "all"], 2: ["changed", "lost", "gained", "failed", "all"]}
@@ -51,10 +53,7 @@ class Pair:
 
     @property
     def conditions(self) -> dict[str, list[str]]:
-        conditions: dict[str, list[str]] = {}
-        for name, _, value in (condition.partition("=") for condition in self.where):
-            conditions.setdefault(name, []).append(value)
-        return conditions
+        return item_conditions(self.where)
 
     def link(self, visit: Visit, path: str, **changes: Value) -> str:
         return visit.link(path, **{**vars(self), **changes})
@@ -70,6 +69,9 @@ class Pair:
     def breakdown(self, visit: Visit) -> Breakdown:
         if not (self.old and self.new):
             raise QueryError("It takes two sides to break a change down.")
+        if self.where:
+            what = f"A breakdown is of all the items, and not only of {listing(self.where)}."
+            raise QueryError(what, fix="Drop `where`, or give it to `/compare` or `/items`.")
         return visit.lake.breakdown(self.old, self.new, **self.scope)
 
 

@@ -7,12 +7,15 @@ from typing import ClassVar
 
 from scorelake.analysis.facts.stated import Fact
 from scorelake.analysis.grouping import grouped
-from scorelake.analysis.names import NamedModel, model_named
+from scorelake.analysis.names import NamedModel, model_named, predecessors
 from scorelake.errors import QueryError
 from scorelake.explorer.pages.runs import RunScore, runs_table
 from scorelake.explorer.pages.scores import (
     CurrentScore,
+    Judgements,
     about_metric,
+    corrected,
+    judgements,
     score_columns,
     scores_at,
     scores_where,
@@ -20,6 +23,7 @@ from scorelake.explorer.pages.scores import (
 from scorelake.explorer.pages.trends import Course, course_of
 from scorelake.explorer.tables import Cell, Table, day, table_of, tally
 from scorelake.explorer.visit import Queried, Visit
+from scorelake.results.judging import CorrectedScore
 from scorelake.schemas import Finding
 
 MOST_LISTED = 50
@@ -34,9 +38,11 @@ PLACES = """
     from index_scores inner join indices using (index_name, index_version)
     where model = $name order by label
 """
+COMPARED = "select benchmark from comparisons where new_model = $name and old_model != $name"
 RUNS = """
     select run_id, runs.benchmark, runs.benchmark_version, status, started_at, runs.step, setup,
-        runs.source_path, value, coalesce(range_low = 0 and range_high = 1, false) as is_fraction,
+        runs.track, runs.source_path, value,
+        coalesce(range_low = 0 and range_high = 1, false) as is_fraction,
         run_id in (
             select unnest(run_ids) from model_scores
             where is_headline and run_ids[1] in (select run_id from current_scores)
@@ -104,6 +110,8 @@ class Model:
     """With one, the page is about that score alone."""
     scores: Queried[CurrentScore]
     score: CurrentScore | None
+    judged: Judgements
+    corrected: CorrectedScore | None
     scores_table: Table
     places: list[Place]
     runs: Queried[RunScore]
@@ -111,7 +119,7 @@ class Model:
     setups: list[Setup]
     facts: list[Fact]
     findings: list[Finding]
-    predecessors: list[str]
+    predecessor: NamedModel | None
     course: Course | None
 
 
@@ -127,17 +135,18 @@ def model_page(visit: Visit, typed: str) -> Model:
     else:
         scores = scores_at(visit, name, named.step, benchmark)
     run_ids = {None, *(run.run_id for run in runs.rows)}
-    earlier = """
-        select distinct old_model from comparisons
-        where new_model = $name and old_model != $name order by 1
-    """
+    is_compared = visit.column(COMPARED, name=name)
+    judged = judgements(visit, scores.rows)
+    score = next((score for score in scores.rows if score.benchmark == benchmark), None)
     return Model(
         name=named.name,
         model=name,
         benchmark=benchmark,
         scores=scores,
-        score=next((score for score in scores.rows if score.benchmark == benchmark), None),
-        scores_table=_scores_table(visit, scores.rows),
+        score=score,
+        judged=judged,
+        corrected=corrected(score, judged) if score else None,
+        scores_table=_scores_table(visit, scores.rows, judged),
         places=visit.query(Place, PLACES, name=name).rows,
         runs=runs,
         runs_table=runs_table(visit, runs.rows),
@@ -149,7 +158,7 @@ def model_page(visit: Visit, typed: str) -> Model:
             if finding.model == name and benchmark in (None, finding.benchmark)
             if named.step is None or finding.run_id in run_ids
         ],
-        predecessors=visit.column(earlier, name=name),
+        predecessor=predecessors(lake.tables)[name] if is_compared else None,
         course=course_of(visit, name, benchmark),
     )
 
@@ -162,7 +171,7 @@ def _named(visit: Visit, typed: str) -> NamedModel:
     return model_named(visit.lake.tables, typed)
 
 
-def _scores_table(visit: Visit, scores: list[CurrentScore]) -> Table:
+def _scores_table(visit: Visit, scores: list[CurrentScore], judged: Judgements) -> Table:
     def benchmark(score: CurrentScore) -> Cell:
         group = score.parent_group and f"part of {score.parent_group}"
         note = ", ".join(filter(None, [about_metric(score.metric, score.higher_is_better), group]))
@@ -174,7 +183,7 @@ def _scores_table(visit: Visit, scores: list[CurrentScore]) -> Table:
         href = visit.link_to("benchmarks", score.benchmark)
         return Cell(f"{score.rank:,} of {score.n_ranked:,}", href, score.rank)
 
-    columns = {"Benchmark": benchmark, "Rank": rank, **score_columns(visit, False)}
+    columns = {"Benchmark": benchmark, "Rank": rank, **score_columns(visit, judged, False)}
     return table_of(visit, "scores", scores, columns)
 
 

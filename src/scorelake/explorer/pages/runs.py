@@ -18,8 +18,12 @@ RUN = """
 METRICS = """
     select metric, is_headline, value, reported_value, ci_low, ci_high, n_items, n_failed,
         basis in ('items', 'counts') as has_items,
-        coalesce(range_low = 0 and range_high = 1, false) as is_fraction
-    from scores where run_id = $run_id order by is_headline desc, metric
+        coalesce(range_low = 0 and range_high = 1, false) as is_fraction, pooled_value, n_runs
+    from scores left join (
+        select metric, value as pooled_value, n_runs from model_scores
+        where list_contains(run_ids, $run_id) and n_runs > 1
+    ) using (metric)
+    where run_id = $run_id order by is_headline desc, metric
 """
 SETTINGS = """
     select key, value, role from run_settings where run_id = $run_id
@@ -36,6 +40,7 @@ class RunScore:
     started_at: datetime | None
     step: int | None
     setup: str | None
+    track: str | None
     source_path: str
     value: float | None
     is_fraction: bool
@@ -53,7 +58,7 @@ def runs_table(visit: Visit, runs: list[RunScore]) -> Table:
 
     columns = {
         "Run": lambda run: Cell(run.run_id, link(run), note=run.source_path),
-        "Benchmark": lambda run: Cell(run.benchmark),
+        "Benchmark": lambda run: Cell(run.benchmark, note=run.track and f"{run.track} track"),
         "Version": lambda run: Cell(run.benchmark_version),
         "Score": lambda run: figure(run.value, run.is_fraction, link(run)),
         "Step": lambda run: tally(run.step),
@@ -91,6 +96,9 @@ class Metric:
     n_failed: int | None
     has_items: bool
     is_fraction: bool
+    pooled_value: float | None
+    n_runs: int | None
+    """These two are None where the run is pooled with no other."""
 
 
 @dataclass(frozen=True)
@@ -141,10 +149,15 @@ def _metrics_table(visit: Visit, run_id: str, metrics: list[Metric]) -> Table:
     def spread(row: Metric) -> Cell:
         return interval(row.value, row.ci_low, row.ci_high, row.is_fraction, is_drawn=False)
 
+    def pooled(row: Metric) -> Cell:
+        note = f"of {row.n_runs:,} runs" if row.n_runs else None
+        return figure(row.pooled_value, row.is_fraction)._replace(note=note)
+
     columns = {
         "Metric": lambda row: Cell(row.metric, note="the headline" if row.is_headline else None),
         "Score": lambda row: figure(row.value, row.is_fraction, items(row)),
         "95% interval": spread,
+        "Pooled": pooled,
         "As reported": lambda row: figure(row.reported_value, row.is_fraction),
         "Items": lambda row: tally(row.n_items, items(row)),
         "Attempts without a score": lambda row: tally(row.n_failed or None),

@@ -1,12 +1,18 @@
 """The scores that count, as a model's page and a benchmark's page both list them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
 from scorelake.analysis.rows import COUNTS, ITEMS
+from scorelake.errors import QueryError
 from scorelake.explorer.tables import Cell, Columns, day, figure, interval, tally
 from scorelake.explorer.visit import Queried, Visit
-from scorelake.wording import checkpoint_name
+from scorelake.results.judging import CorrectedScore, JudgeReport
+from scorelake.wording import checkpoint_name, span
+
+Judgements = dict[str, JudgeReport]
+"""By benchmark, where people have labelled replies."""
 
 DIRECTIONS = {True: None, False: "lower is better", None: "higher may not be better"}
 CURRENT = """
@@ -77,12 +83,30 @@ def scores_at(visit: Visit, model: str, step: int, benchmark: str | None) -> Que
     return visit.query(CurrentScore, AT_A_STEP, **asked)
 
 
+def judgements(visit: Visit, scores: list[CurrentScore]) -> Judgements:
+    labelled = visit.lake.evidence.labelled_benchmarks & {score.benchmark for score in scores}
+    found = {}
+    for benchmark in sorted(labelled):
+        with suppress(QueryError):  # the labels are of earlier runs, and today's have no items
+            found[benchmark] = visit.lake.judge(benchmark)
+    return found
+
+
+def corrected(score: CurrentScore, judged: Judgements) -> CorrectedScore | None:
+    """`judge` speaks of the score that counts, and a checkpoint's page may list others."""
+    own = checkpoint_name(score.model, score.step), score.value
+    rows = judged.get(score.benchmark, ())
+    return next((row for row in rows if (row.model, row.judge_value) == own), None)
+
+
 def about_metric(metric: str | None, higher_is_better: bool | None) -> str:
     named = None if metric == "score" else metric
     return ", ".join(filter(None, [named, DIRECTIONS[higher_is_better]]))
 
 
-def score_columns(visit: Visit, is_of_one_benchmark: bool) -> Columns[CurrentScore]:
+def score_columns(
+    visit: Visit, judged: Judgements, is_of_one_benchmark: bool
+) -> Columns[CurrentScore]:
     def made_of(score: CurrentScore) -> str:
         if score.own_run:
             return visit.link_to("runs", score.own_run)
@@ -100,9 +124,17 @@ def score_columns(visit: Visit, is_of_one_benchmark: bool) -> Columns[CurrentSco
             score.value, score.ci_low, score.ci_high, score.is_fraction, False, is_drawn
         )
 
+    def by_people(score: CurrentScore) -> Cell:
+        row = corrected(score, judged)
+        if row is None:
+            return Cell()
+        note = span(row.ci_low, row.ci_high, score.is_fraction)
+        return figure(row.value, score.is_fraction)._replace(note=note)
+
     return {
         "Score": lambda score: figure(score.value, score.is_fraction, made_of(score)),
         "95% interval": spread,
+        "Corrected": by_people,
         "Items": items,
         "Runs": lambda score: tally(score.n_runs, made_of(score)),
         "Step": lambda score: tally(score.step),
