@@ -114,11 +114,46 @@ def test_rows_that_are_no_vote_are_named(tmp_path):
         ("model_a model_b winner", ("ash", "birch", "none"), "a tie or a missing vote"),
         ("model_a model_b winner swapped", ("ash", "birch", "a", "true"), "that were shown"),
         ("model_a model_b winner_model_a winner_model_b", ("ash", "birch", 0.6, 0.4), "yes nor"),
+        ("question_id model_a model_b score", (7, "ash", "birch", 1), "says which won"),
+        ("question_id model_a model_b correct", (7, "ash", "birch", "true"), "says which won"),
+        ("model_1 model_2 score_1 score_2", ("ash", "birch", 7, 9), "says which won"),
+        ("generator_1 generator_2 preference", ("ash", "birch", 0.3), "from 1 to 2"),
     ],
 )
 def test_what_could_mean_two_things_is_refused(tmp_path, header, row, said):
     with pytest.raises(LogError, match=said):
         table(tmp_path, header, [row])
+
+
+def test_a_score_beside_two_models_and_a_winner_is_of_neither(tmp_path):
+    reading = table(
+        tmp_path, "question_id model_a model_b winner score", [(7, *SIDES[0], "b", 0.9)]
+    )
+    assert outcomes(reading) == [(0, True)] and "score" in reading.findings["unused_columns"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "settings", "models"),
+    [
+        ("model benchmark item model_a model_b score", ("cedar", "q", 7, *SIDES[0], 1), {}, 1),
+        ("model benchmark score baseline", ("model-a", "q", 0.7, "model-b"), {}, 1),
+        ("item model_a model_b score", (7, *SIDES[0], 1), {"columns": {"model": "model_b"}}, 1),
+        ("item model_a model_b score", (7, *SIDES[0], "b"), {"columns": {"winner": "score"}}, 2),
+    ],
+)
+def test_a_column_or_a_setting_can_say_whose_the_score_is(tmp_path, header, row, settings, models):
+    assert len(table(tmp_path, header, [row], **settings).runs) == models
+
+
+def test_alpaca_evals_preference_is_the_chance_of_the_second(tmp_path):
+    pair = {"generator_1": "birch", "generator_2": "ash", "annotator": "referee"}
+    records = [
+        {"instruction": f"Question {at}", **pair, "preference": preference}
+        for at, preference in enumerate([2, 1, 1.5, 0, 1.75, None])
+    ]
+    reading = Reading(written(tmp_path, "annotations.json", records))
+    assert outcomes(reading) == [(value, None) for value in (1, 0, 0.5, 0.5, 0.75)]
+    assert reading.runs[0].metrics[0].scorer.endswith("referee")
 
 
 def test_the_text_shows_a_repeated_prompt_where_each_battle_has_its_own_id(tmp_path):

@@ -20,7 +20,7 @@ class Vote(NamedTuple):
     first: str
     second: str
     value: float
-    """1 where the first won, and 0.5 for a tie."""
+    """1 where the first won, and 0.5 for a tie. A judge may also give the chance of a win."""
     item: str
     """What the two replied to."""
     prompt: str

@@ -35,9 +35,9 @@ def analyse_votes(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analy
     votes = evidence.poll(new).between(new.name, old.name)
     meeting = Meeting(
         "ratings" if new.metric == RATING else "win_rates",
-        n_wins=int((votes.value == 1).sum()),
+        n_wins=int((votes.value > 0.5).sum()),
         n_ties=int((votes.value == 0.5).sum()),
-        n_losses=int((votes.value == 0).sum()),
+        n_losses=int((votes.value < 0.5).sum()),
         n_prompts=votes.n_prompts,
     )
     return _judged(replace(unjudged, meeting=meeting), gap_in_a_poll(evidence, old, new))

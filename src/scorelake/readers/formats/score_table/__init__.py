@@ -11,7 +11,7 @@ from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table.advice import no_header, no_score, require_models_in_rows
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import Header, heading_row, widest_row
-from scorelake.readers.formats.score_table.label_columns import label_columns, with_the_judge
+from scorelake.readers.formats.score_table.label_columns import label_columns, with_scores_named
 from scorelake.readers.formats.score_table.layout import read_entries
 from scorelake.readers.formats.score_table.mapping import (
     apply_mapping,
@@ -135,7 +135,8 @@ def _mapped(sheet: Sheet, log: Log) -> Generator[Finding, None, tuple[Sheet, Hea
     heading = None if sheet.is_typed else heading_row(sheet.rows, options)
     grid = Grid(sheet, heading or (sheet.rows[0] if sheet.is_typed else widest_row(sheet.rows)))
     known = sheet.known if sheet.is_document else known_format(grid.first_record(), options)
-    terms = apply_mapping(grid, with_the_judge(grid, options, log.human_metrics), known)
+    named = options if known else with_scores_named(grid, options, log.human_metrics)
+    terms = apply_mapping(grid, named, known)
     terms = replace(
         terms, metrics={**terms.metrics, **label_columns(grid, terms, log.human_metrics)}
     )

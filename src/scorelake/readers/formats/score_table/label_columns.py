@@ -5,19 +5,24 @@ from dataclasses import replace
 
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.mapping import describes_scores
-from scorelake.readers.formats.score_table.usual_names import are_scores
+from scorelake.readers.formats.score_table.usual_names import ITEMS, are_scores, usual_scores
 from scorelake.readers.reader import TableOptions
 
 JUDGES = ("judge", "judge_score", "judge_label", "judge_verdict", "llm_judge")
 
 
-def with_the_judge(grid: Grid, options: TableOptions, human_metrics: Sequence[str]) -> TableOptions:
-    """`judge` mostly heads a model's name. Beside the labels it may head the scores."""
-    judge = grid.heading(*JUDGES)
-    is_scored = describes_scores(options) or grid.heading("score")
-    if is_scored or not (judge and grid.heading(*human_metrics) and are_scores(grid.cells(judge))):
+def with_scores_named(
+    grid: Grid, options: TableOptions, human_metrics: Sequence[str]
+) -> TableOptions:
+    """In a table with labels and no `score`, they are the judge's, or else the labels alone."""
+    labels = {name: heading for name in human_metrics if (heading := grid.heading(name))}
+    if not labels or describes_scores(options) or grid.heading("score"):
         return options
-    return replace(options, metrics={judge: judge})
+    # `judge` mostly heads a model's name.
+    if (judge := grid.heading(*JUDGES)) and are_scores(grid.cells(judge)):
+        return replace(options, metrics={judge: judge})
+    has_items = "item" in options.columns or grid.heading("item", *ITEMS)
+    return replace(options, metrics=labels) if has_items and not usual_scores(grid) else options
 
 
 def label_columns(grid: Grid, terms: TableOptions, human_metrics: Sequence[str]) -> dict[str, str]:

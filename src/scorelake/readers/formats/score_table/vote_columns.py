@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from scorelake.errors import LogError
 from scorelake.readers.formats.score_table.cells import FAILED, PASSED, is_blank, is_error, quoted
@@ -10,12 +12,16 @@ from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import ROWS_ABOVE_HEADER, plain_name
 from scorelake.readers.formats.score_table.mapping import describes_scores
 from scorelake.readers.formats.score_table.sheet import Row, Sheet
+from scorelake.readers.formats.score_table.usual_names import MODELS, are_scores
 from scorelake.readers.reader import VOTE_COLUMNS, TableOptions
 
 ENDINGS = (("a", "b"), ("1", "2"), ("left", "right"), ("first", "second"))
 NOUNS = ("model_{}", "{}_model", "model_{}_name", "model_name_{}", "system_{}", "player_{}")
+GENERATORS = ("generator_1", "generator_2")
+"""AlpacaEval's. Its judge saw them in a random order, and prefers by a number from 1 to 2."""
+TWO_MODELS = [*(tuple(map(noun.format, ends)) for noun in NOUNS for ends in ENDINGS), GENERATORS]
 SIDES = [
-    *(tuple(map(noun.format, ends)) for noun in NOUNS for ends in ENDINGS),
+    *TWO_MODELS,
     ("left", "right"),
     ("first", "second"),
     ("model_x", "model_y"),
@@ -63,25 +69,47 @@ class VoteColumns:
     flags: tuple[str, ...] = ()
     """In place of `winners`. With neither, the winner's name comes first."""
 
+    @property
+    def are_alpaca_evals(self) -> bool:
+        return self.sides == GENERATORS and self.winners == ("preference",)
+
 
 def heading_of_votes(sheet: Sheet, options: TableOptions) -> Row | None:
+    """Also where no column gives the winner, since a score of two models is of neither."""
     if describes_scores(options):
         return None
     if options.columns.keys() >= set(VOTE_COLUMNS) and sheet.is_typed:
         return sheet.rows[0]
     for row in sheet.rows[: 1 if sheet.is_typed else ROWS_ABOVE_HEADER]:
-        if "score" not in map(plain_name, row.cells) and find_columns(row.cells, options.columns):
+        is_unscored = "score" not in map(plain_name, row.cells) or "winner" in options.columns
+        if is_unscored and find_columns(row.cells, options.columns):
+            return row
+        if _is_of_two_models(sheet, row, options):
             return row
     return None
 
 
-def find_columns(names: Sequence[str], stated: Mapping[str, str]) -> VoteColumns | None:
+def _is_of_two_models(sheet: Sheet, heading: Row, options: TableOptions) -> bool:
+    """A wide table may have the scores of two models that go by such names."""
+    sides = next(filter(None, (_among(heading.cells, *each) for each in TWO_MODELS)), None)
+    if sides is None or "model" in (*options.columns, *options.supplied):
+        return False
+    # Below a heading such as `model`, the two would be names in a row of scores.
+    so_far = (cell for row in sheet.rows if row.line <= heading.line for cell in row.cells)
+    if {"model", *MODELS} & set(map(plain_name, so_far)):
+        return False
+    return not any(map(are_scores, map(Grid(sheet, heading).cells, sides)))
+
+
+def _among(names: Sequence[str], *wanted: str) -> tuple[str, ...]:
+    """As the table spells them, if it has them all."""
     headings = {squeezed(name): name for name in reversed(names)}
+    own = [name if name in names else headings.get(squeezed(name), "") for name in wanted]
+    return tuple(own) if all(own) else ()
 
-    def found(*wanted: str) -> tuple[str, ...]:
-        own = [name if name in names else headings.get(squeezed(name), "") for name in wanted]
-        return tuple(own) if all(own) else ()
 
+def find_columns(names: Sequence[str], stated: Mapping[str, str]) -> VoteColumns | None:
+    found = partial(_among, names)
     usual = (found(stated.get("model_a", a), stated.get("model_b", b)) for a, b in SIDES)
     sides = next(filter(None, usual), None)
     if sides is None:
@@ -95,6 +123,8 @@ def find_columns(names: Sequence[str], stated: Mapping[str, str]) -> VoteColumns
 
 def outcomes_in(grid: Grid, columns: VoteColumns) -> list[list[float | None]]:
     """For each vote of a row, a column: 1 where the first side won, and None for no vote."""
+    if columns.are_alpaca_evals:
+        return [list(map(_by_preference, grid.rows, grid.cells(*columns.winners)))]
     found = [_by_winner(grid, columns.sides, heading) for heading in columns.winners]
     heading = grid.heading(*TIE_FLAGS)
     if columns.flags:
@@ -109,6 +139,17 @@ def outcomes_in(grid: Grid, columns: VoteColumns) -> list[list[float | None]]:
             [0.5 if tie else each for each, tie in zip(own, ties, strict=True)] for own in found
         ]
     return found
+
+
+def _by_preference(row: Row, cell: str) -> float | None:
+    """Between 1 and 2 it is the judge's chance of choosing the second. Old files tie with 0."""
+    if is_blank(cell) or is_error(cell):
+        return None
+    with suppress(ValueError):
+        if 1 <= (preference := float(cell) or 1.5) <= 2:
+            return 2 - preference
+    what = f"line {row.line}: the preference {quoted(cell)} is no number from 1 to 2."
+    raise LogError(what, fix="Leave it empty where the judge failed.")
 
 
 def _raised(grid: Grid, heading: str) -> list[bool | None]:

@@ -56,13 +56,21 @@ def read_votes(sheet: Sheet, heading: Row, log: Log) -> Iterator[LoggedRun | Fin
     stated = {role: mapped[role] for role in options.columns}
     grid.finished()  # which refuses rows that are cut short
     found = find_columns(grid.names, stated)
-    assert found
+    if found is None:
+        raise LogError(
+            "has two models in each row, and no column that says which won.",
+            fix="Add a column `winner`, or name it with `columns: {winner: NAME}`. If the rows "
+            "score one of the two, give this source `columns: {model: NAME, score: NAME}`.",
+        )
     columns, blanks = _Columns(grid, stated), [""] * len(grid.rows)
     _refuse_weights(grid)
     _refuse_swaps(grid)
     benchmarks = columns.take("benchmark") or blanks
     versions = columns.labels("benchmark_version") or blanks
-    judges = columns.take("settings.judge_model", "judge_model") or _judges(sheet, grid)
+    annotators = ["annotator"] if found.are_alpaca_evals else []
+    judges = columns.take("settings.judge_model", "judge_model", *annotators) or _judges(
+        sheet, grid
+    )
     groups: dict[tuple[str, str, str], list[Vote]] = defaultdict(list)
     lines = []
     for at, votes in enumerate(_votes(columns, found)):
@@ -87,7 +95,8 @@ def _votes(columns: _Columns, found: VoteColumns) -> Iterator[list[Vote]]:
     row_ids = _row_ids(grid)
     items, prompts = _items_and_prompts(columns, row_ids)
     # With m1_score, FastChat graded each reply alone, and wrote the one result twice.
-    is_order_known = bool(found.winners or found.flags) and not grid.heading("m1_score")
+    is_reordered = found.are_alpaca_evals or grid.heading("m1_score")
+    is_order_known = bool(found.winners or found.flags) and not is_reordered
     outcomes = outcomes_in(grid, found)[: len(GAMES) if is_order_known else 1]
     for at, (first, second) in enumerate(zip(*map(grid.cells, found.sides), strict=True)):
         values = [value for each in outcomes if (value := each[at]) is not None]
