@@ -150,7 +150,7 @@ added_labels:
   remedy: To take them away, [withdraw](history.md#withdrawing) the id that the finding gives.
 unplaced_labels:
   severity: warning
-  means: Labels suit no run or several, so they count for none.
+  means: Labels suit no run or several, or their run was replaced, so they count for none.
   remedy: Name their run, or its items, as the finding says. Or withdraw the id that it gives.
 damaged_labels:
   severity: warning

@@ -57,10 +57,10 @@ def project(built, tmp_path):
 
 
 class Reviewer(Visitor):
-    def __init__(self, project, name="ann", task="mark"):
+    def __init__(self, project, name="ann", task="mark", models=MODELS):
         super().__init__(project)
         self.address = "/review"
-        self.post(benchmark="sums", reviewer=name, task=task, model=MODELS)
+        self.post(benchmark="sums", reviewer=name, task=task, model=models)
 
     def post(self, status=200, headers=OWN_PAGE, **form):
         answer = self.client.post(self.address, data=form, headers=headers)
@@ -172,6 +172,18 @@ def test_a_lost_log_stops_the_queue_without_naming_it(project):
     page = reviewer.page(reviewer.address, 404)
     assert "is gone or was changed" in words(page)
     assert_blind(project, str(page))
+
+
+@pytest.mark.slow
+def test_two_marks_of_one_reply_are_averaged_whatever_scale_tables_are_on(project):
+    project.settings(
+        models={"marmot": {"aliases": [ALIAS]}}, benchmarks={"sums": {"human_range": [1, 5]}}
+    )
+    first, second = (Reviewer(project, name, models=["marmot"]) for name in ("ann", "bo"))
+    first.post(**first.form, choice="right")
+    second.post(**second.form, choice="wrong")
+    (row,) = (each for each in project.build().json("judge", "sums") if each["model"] == "marmot")
+    assert (row["n_labels"], row["too_kind"]) == (1, 0.5)
 
 
 @pytest.mark.slow

@@ -1,29 +1,16 @@
-import json
 from datetime import UTC, datetime
 
 import pytest
 
-from scorelake.demo import make_items, run_from_scores, write_lm_eval_log
-
-
-def write_group(project):
-    """`exam` averages `maths` and `law`."""
-    scores = {"maths": [1, 1, 1, 0], "law": [1, 0, 0, 0]}
-    write_lm_eval_log(project.logs, [run_from_scores(s, benchmark=b) for b, s in scores.items()])
-    (path,) = project.logs.rglob("results_*.json")
-    results = json.loads(path.read_text())
-    metric = next(key for key in results["results"]["law"] if "," in key and "stderr" not in key)
-    results["results"]["exam"] = {"alias": "exam", metric: 0.5}
-    results["groups"] = {"exam": results["results"]["exam"]}
-    results["group_subtasks"] = {"exam": list(scores)}
-    path.write_text(json.dumps(results))
+from scorelake.demo import make_items
+from support.groups import write_group
 
 
 @pytest.fixture(scope="module")
 def lake(new_project):
     """Snapshot 1 has undeclared drift, 2 withdraws three things, and 3 only the group."""
     project = new_project()
-    write_group(project)
+    write_group(project.logs, {"maths": [1, 1, 1, 0], "law": [1, 0, 0, 0]})
     project.log("a", [1, 1, 0, 0], model="a")
     project.log("b", [1, 1, 1, 0], model="b")
     later = datetime(2026, 2, 1, tzinfo=UTC)

@@ -6,6 +6,7 @@ from scipy.stats import t
 
 from scorelake import Lake
 from support.exploring import Visitor, words
+from support.groups import write_group
 from support.tables import csv_text
 
 N_ITEMS = 400
@@ -17,7 +18,7 @@ TRUTH["new"] = TRUTH["old"] & (RNG.random(N_ITEMS) > 0.2)
 JUDGED = {"old": TRUTH["old"], "new": TRUTH["new"] | (RNG.random(N_ITEMS) < 0.55)}
 """The new model is worse, and the judge takes it for better."""
 GRADES = {model: 1 + 9 * own for model, own in JUDGED.items()}
-SCALES = ("fives", "mixed", "lowest", "upturned")
+SCALES = ("fives", "mixed", "lowest", "upturned", "declared", "beyond")
 HEADER = "model benchmark item metric score"
 
 
@@ -61,7 +62,9 @@ def labelled(new_project):
         "chosen": both("picked", np.flatnonzero(~JUDGED["old"])[:40])
         + both("changed", [*gained[:15], *lost[:15], *agreed[:12]]),
         "judged": [
-            row for name in ("apart", "stray", "twice") for row in rows(name, "judge", JUDGED)
+            row
+            for name in ("apart", "stray", "twice", "column", "one_side", "people")
+            for row in rows(name, "judge", JUDGED)
         ],
         "level": rows("level", "judge", JUDGED)
         + rows("level", "human", dict.fromkeys(TRUTH, TRUTH["old"]), DRAWN[:30]),
@@ -73,6 +76,8 @@ def labelled(new_project):
         "scales": [
             *(row for name in SCALES for row in rows(name, "judge", GRADES)),
             *rows("fives", "human", {"old": 1 + 4 * TRUTH["old"]}, DRAWN),
+            *rows("declared", "human", {"old": 1 + 4 * TRUTH["new"]}, DRAWN),
+            *rows("beyond", "human", {"old": 5 * TRUTH["old"]}, DRAWN),
             *rows("mixed", "human", GRADES, DRAWN[:60]),
             *rows("lowest", "human", GRADES | {"new": np.ones(N_ITEMS)}, DRAWN),
             *rows("upturned", "human", {"old": 11 - GRADES["old"]}, DRAWN),
@@ -81,11 +86,26 @@ def labelled(new_project):
             *rows("mixed", "human", {"old": TRUTH["old"]}, DRAWN[60:]),
             *(row for name in ("apart", "twice") for row in rows(name, "human", TRUTH, DRAWN)),
             *rows("grades", "human", {"old": TRUTH["new"]}, DRAWN),
+            *rows("member", "human", TRUTH, range(40)),
+            *rows("one_side", "human", {"new": TRUTH["new"]}, DRAWN),
             ("old", "stray", "q-17", "human", 1),
         ],
     }
     for name, own in tables.items():
         project.write(f"logs/{name}.csv", csv_text(HEADER, own))
+    column = [(m, "column", item, int(own[item])) for m, own in TRUTH.items() for item in DRAWN]
+    project.write("logs/column.csv", csv_text("model benchmark question_id human", column))
+    people = [
+        (*row, name)
+        for name, own in (("ann", TRUTH["new"]), ("bo", JUDGED["new"]))
+        for row in rows("people", "human", {"new": own}, DRAWN)
+    ]
+    project.write("logs/people.csv", csv_text(f"{HEADER} annotator", people))
+    for model, own in JUDGED.items():
+        scores = own[:40].astype(int).tolist()
+        write_group(project.logs / model, {"member": scores, "other": scores}, model=model)
+    steps = [(*row, step) for step in (1, 2) for row in both("steps", DRAWN) if row[0] == "new"]
+    project.write("logs/steps.csv", csv_text(f"{HEADER} step", steps))
     by_subject = [(*row, "law" if row[2] < 100 else "art") for row in both("sorted", range(60))]
     project.write("logs/sorted.csv", csv_text(f"{HEADER} subject", by_subject))
     for name, own in (("first", JUDGED["new"]), ("second", ~JUDGED["new"])):
@@ -103,6 +123,7 @@ def labelled(new_project):
         )
     names = {
         "sorted",
+        "steps",
         "named",
         "beside_score",
         "beside_judge",
@@ -111,6 +132,8 @@ def labelled(new_project):
     benchmarks = {name: {"human_metric": "human"} for name in names}
     for name in ("grades", *SCALES):
         benchmarks[name]["range"] = [0 if name == "mixed" else 1, 10]
+    for name in ("declared", "beyond"):
+        benchmarks[name]["human_range"] = [1, 5]
     project.settings(benchmarks=benchmarks, models={"new": {"succeeds": "old"}})
     project.index("all", 1, [{"benchmark": "apart"}])
     return project.build()
@@ -145,7 +168,7 @@ def test_the_command_gives_the_worked_example(labelled):
     assert row["seconds_needed"] is None
 
 
-@pytest.mark.parametrize("benchmark", ["apart", "blanks"])
+@pytest.mark.parametrize("benchmark", ["apart", "blanks", "column"])
 def test_labels_count_alike_in_a_file_of_their_own_or_among_blanks(lake, labelled, benchmark):
     for model, row in by_model(lake, benchmark).items():
         assert (row.value, row.ci_low, row.ci_high) == regression_estimate(
@@ -156,6 +179,11 @@ def test_labels_count_alike_in_a_file_of_their_own_or_among_blanks(lake, labelle
     assert found == {("judge", True, N_ITEMS, 0), ("human", False, len(DRAWN), 0)}
     kinds = labelled.column("select kind from findings where benchmark = $name", name=benchmark)
     assert not {"failed_attempts", "high_failure_share", "set_aside"} & set(kinds)
+
+
+def test_the_best_score_is_only_of_those_that_are_corrected(lake):
+    assert "old has the best score," in lake.judge("apart").summary
+    assert "new scores" in lake.judge("one_side").summary
 
 
 def test_the_judges_favourite_is_named(lake):
@@ -178,6 +206,29 @@ def test_compare_and_gate_turn_the_judges_verdict_round(lake, labelled):
     gate = ["gate", "new", "--baseline", "old", "--max-drop", 2, "--benchmark"]
     assert "corrected by people's labels" in labelled.says(*gate, "apart", exit_code=1)
     assert "judge alone" in labelled.says(*gate, "few")
+
+
+def test_labels_on_one_side_correct_no_change_but_show_the_judges_error(lake):
+    (row,) = lake.compare("old", "new", benchmark="one_side")
+    assert (row.verdict, row.n_labels) == ("better", None)
+    error = JUDGED["new"].mean() - regression_estimate(JUDGED["new"], TRUTH["new"]).expected[0]
+    assert f"put new {100 * error:.1f} points lower" in " ".join(row.warnings)
+
+
+def test_two_peoples_labels_of_an_item_are_averaged_and_are_no_two_setups(lake, labelled):
+    row = by_model(lake, "people")["new"]
+    means = (1.0 * TRUTH["new"] + JUDGED["new"]) / 2
+    assert (row.value, row.ci_low, row.ci_high) == regression_estimate(JUDGED["new"], means)
+    assert labelled.findings("rows_kept_apart") == []
+
+
+def test_an_answer_that_keeps_the_judges_scores_says_so(lake, labelled):
+    for weights in ([], ["--weight", "apart=2"]):
+        assert "judge's own scores on apart" in labelled.says("index", "all", *weights)
+    assert "judge alone" in lake.compare("old", "new", benchmark="exam")[0].warnings[0]
+    assert "judge's own" in lake.trend("new", benchmark="steps").notes[-1]
+    assert "judge's own" in lake.breakdown("old", "new", benchmark="apart").notes[-1]
+    assert "judge's own" not in " ".join(lake.breakdown("old", "new", benchmark="stray").notes)
 
 
 def test_an_open_comparison_asks_for_labels_and_not_for_items(lake):
@@ -260,11 +311,62 @@ def test_right_and_wrong_stand_for_the_ends_of_a_graded_judges_scale(lake):
 
 @pytest.mark.parametrize(
     ("benchmark", "cause"),
-    [("fives", "no label is above 5"), ("mixed", "two kinds"), ("upturned", "fall as")],
+    [
+        ("fives", "no label is above 5"),
+        ("mixed", "two kinds"),
+        ("upturned", "fall as"),
+        ("beyond", "a label is 0, outside"),
+    ],
 )
 def test_labels_on_another_scale_are_refused(lake, benchmark, cause):
     row = by_model(lake, benchmark)["old"]
     assert row.value is None and cause in row.reason
+
+
+def test_a_declared_scale_is_stretched_to_the_judges(lake):
+    row = by_model(lake, "declared")["old"]
+    shares = tuple((each - 1) / 9 for each in (row.value, row.ci_low, row.ci_high))
+    assert shares == regression_estimate(JUDGED["old"], TRUTH["new"])
+
+
+@pytest.mark.slow
+def test_labels_pass_to_a_later_run_only_if_it_is_shown_to_have_their_replies(project):
+    def write_logs(scores, replies):
+        for name in ("rerun", "named"):
+            project.write(f"logs/{name}.csv", csv_text(HEADER, rows(name, "judge", {"m": scores})))
+        for name, own in replies.items():
+            judged = [(*row, own[row[2]]) for row in rows(name, "judge", {"m": scores})]
+            project.write(f"logs/{name}.csv", csv_text(f"{HEADER} output", judged))
+
+    def write_labels(name, model="m"):
+        labels = rows(name, "human", {model: TRUTH["old"]}, DRAWN)
+        project.write(f"logs/labels-{name}.csv", csv_text(HEADER, labels))
+
+    def n_labels():
+        with Lake(project.build().root) as lake:
+            return {name: lake.judge(name)[0].n_labels for name in names}
+
+    names = ("rerun", "named", "rejudged", "mostly_alike", "labelled_first")
+    benchmarks = {name: {"human_metric": "human"} for name in names}
+    project.settings(benchmarks=benchmarks)
+    write_logs(JUDGED["old"], {"rejudged": ITEMS, "mostly_alike": ITEMS})
+    for name in names:
+        write_labels(name)
+    project.build()
+    write_logs(
+        JUDGED["new"], {"rejudged": ITEMS, "mostly_alike": ITEMS % 300, "labelled_first": ITEMS}
+    )
+    kept = dict.fromkeys(names, 0) | {"rejudged": len(DRAWN), "labelled_first": len(DRAWN)}
+    assert n_labels() == kept
+    unplaced = [each["message"] for each in project.findings("unplaced_labels")]
+    assert ["has given way to" in each for each in unplaced] == [True] * 3
+
+    write_labels("named", *project.column("select run_id from runs where benchmark = 'named'"))
+    (withdrawn,) = project.column("select run_id from runs where benchmark = 'labelled_first'")
+    again = rows("labelled_first", "judge", {"m": TRUTH["new"]})
+    project.write("logs/again.csv", csv_text(HEADER, again))
+    project.settings(benchmarks=benchmarks, withdrawn=[{"run": withdrawn, "reason": "run again"}])
+    assert n_labels() == kept | {"named": len(DRAWN), "labelled_first": 0}
 
 
 def test_the_lowest_grade_is_not_taken_for_a_mark_of_right(lake):

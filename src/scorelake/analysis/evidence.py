@@ -12,6 +12,7 @@ import msgspec
 from scorelake.analysis.changes import Change
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.items import Items
+from scorelake.analysis.judging.benchmarks import labelled_benchmarks
 from scorelake.analysis.launches import Launches
 from scorelake.analysis.names import NamedModel
 from scorelake.analysis.polls import Poll
@@ -25,7 +26,6 @@ from scorelake.analysis.rows import (
     Revision,
     most_preferred_first,
 )
-from scorelake.analysis.scoring.metrics import LABELS
 from scorelake.analysis.selections import RunItems, Selection, load_items
 from scorelake.lake.tables import Tables
 from scorelake.schemas import Outcome
@@ -97,8 +97,7 @@ class Evidence:
 
     @cached_property
     def labelled_benchmarks(self) -> set[str]:
-        query = "select distinct benchmark from scores where scorer = $labels"
-        return set(self.tables.column(query, labels=LABELS))
+        return labelled_benchmarks(self.tables)
 
     def scores(self, benchmark: str) -> list[ModelScore]:
         """Every model, revision, set-up and metric, with the most preferred first."""

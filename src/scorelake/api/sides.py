@@ -29,6 +29,7 @@ from scorelake.lake.project import Project
 from scorelake.lake.store import Store
 from scorelake.readers.commands import command_line, flags_for
 from scorelake.results.comparisons import Comparisons, Offer, comparisons_of, with_offer
+from scorelake.sentences.uncorrected import about_uncorrected
 
 if TYPE_CHECKING:
     from scorelake.analysis.gate.checks import Rules
@@ -90,7 +91,10 @@ class Sides:
 
         facts = break_down(self.evidence, self.item_pairs(), best_of=best_of(self.old, self.new))
         scope = replace(self.scope, benchmark=facts.new.benchmark)
-        return breakdown_of(facts, asking_as(self, self.old, self.new, scope), self.unread)
+        found = breakdown_of(facts, asking_as(self, self.old, self.new, scope), self.unread)
+        if facts.new.is_headline:
+            found.notes += about_uncorrected(self.evidence.labelled_benchmarks & {found.benchmark})
+        return found
 
     def compare(self, chart: str | os.PathLike[str] | None) -> Comparisons:
         texts = self.texts if self.scope.where else None

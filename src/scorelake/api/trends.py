@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,8 @@ from pathlib import Path
 from scorelake.analysis.compare.analyse import analyse
 from scorelake.analysis.compare.sides import Scope, Subject
 from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.definitions import find_index
+from scorelake.analysis.index.leaderboard import labelled_components
 from scorelake.analysis.trends.curves import Curve
 from scorelake.analysis.trends.following import follow
 from scorelake.api.leads import leads_of
@@ -19,6 +21,7 @@ from scorelake.lake.project import Project
 from scorelake.results.comparisons import Lead
 from scorelake.results.trends import Trend, trend_of
 from scorelake.sentences.trends import about_other_training_runs
+from scorelake.sentences.uncorrected import about_uncorrected
 
 ON_A_BOARD = "select 1 from runs where model = $model and is_outdated limit 1"
 OTHER_TRAINING_RUNS = """
@@ -57,11 +60,18 @@ def trend(
         names = sorted({curve.label.model for curve in curves})
         if others := opened[0].evidence.tables.column(OTHER_TRAINING_RUNS, models=names):
             found.notes.append(about_other_training_runs(others))
+        found.notes += about_uncorrected(_labelled(opened[0].evidence, curves, scope))
         if chart:
             from scorelake.report.charts.trends import save_trend
 
             save_trend(opened[0].evidence.tables, found, Path(chart))
     return found
+
+
+def _labelled(evidence: Evidence, curves: Sequence[Curve], scope: Scope) -> Collection[str]:
+    if scope.index:
+        return labelled_components(evidence.tables, find_index(evidence.tables, scope.index))
+    return [] if scope.metric else evidence.labelled_benchmarks & {c.label.name for c in curves}
 
 
 def _named_apart(followed: Sequence[tuple[Sides, list[Curve]]]) -> Iterator[Curve]:

@@ -1,5 +1,6 @@
 """`scorelake.yaml`: where the logs are, and what the logs do not say."""
 
+import math
 from dataclasses import fields
 from datetime import date
 from pathlib import Path
@@ -159,11 +160,14 @@ class BenchmarkSettings(Scaling, frozen=True, kw_only=True, omit_defaults=True):
     item_fields: bool = True
     n: int | None = None
     human_metric: str | None = None
+    human_range: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.n is not None and not 2 <= self.n <= MOST_ITEMS:
             raise SettingsError(f"n is {self.n}.", fix="Write the number of items, 2 or more.")
+        if (ends := self.human_range) and not 0 < ends[1] - ends[0] < math.inf:
+            raise SettingsError(f"human_range is {list(ends)}.", fix="Write [lowest, highest].")
         if self.human_metric is not None and self.human_metric == self.metric:
             what = f"{self.metric} is both the `metric` and the `human_metric`."
             raise SettingsError(what, fix="Give the judge's scores as `metric`, or leave that out.")

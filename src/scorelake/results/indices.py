@@ -13,6 +13,7 @@ from scorelake.analysis.index.leaderboard import (
     IndexScore,
     Leaderboard,
     key_of,
+    labelled_components,
     leaderboard_of,
     stored_edit,
     stored_leaderboard,
@@ -63,6 +64,7 @@ def on_the_spot(
     board.scores, board.undeclared_edit = index_scores(board, {}, absent), edit
     board.is_reweighted, board.absent = bool(weights), board.without_runs
     board.visibility = visibility_of(board)
+    board.uncorrected = labelled_components(evidence.tables, source)
     if isinstance(evidence, OnDay):
         board.day, board.editions = evidence.day, evidence.editions
         board.n_undated = evidence.n_undated

@@ -49,10 +49,8 @@ def judge_report(
     """With a `project`, it looks for labels that are not built yet."""
     facts = judge(evidence, benchmark, width)
     found = JudgeReport(_row(each, facts.seconds) for each in facts.standings)
-    found.benchmark, found.is_fraction = (
-        facts.benchmark,
-        facts.standings[0].labels.score.is_fraction,
-    )
+    found.benchmark = facts.benchmark
+    found.is_fraction = facts.standings[0].labels.score.is_fraction
     found.summary = summarise_judge(facts)
     human_metric = evidence.tables.settings.benchmark(facts.benchmark).human_metric
     found.notes = list(judge_notes(facts, human_metric))

@@ -6,10 +6,12 @@ from statistics import fmean
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.judging.labelled import Refusal
 from scorelake.analysis.judging.standings import JudgeFacts, Standing
+from scorelake.stats.estimates import Scale
 from scorelake.stats.labels import ADVISED_LABELS, FEWEST_LABELS
 from scorelake.wording import amount, count, listing, number, span
 
 IN_THE_EXPLORER = "`scorelake ui` draws the items for you, under Review."
+DECLARE_THE_SCALE = "give the labels' own scale as `human_range`"
 FIRST_ITEMS = "The labels are on the first items. That is a random draw only if their order is."
 
 
@@ -42,8 +44,10 @@ def why_refused(refusal: Refusal) -> str:
         case "other_scale":
             return (
                 f"a label of {score.name} is {refusal.labelled:g}, and the judge's scores run "
-                f"from {score.range_low:g} to {score.range_high:g}"
+                f"from {score.range_low:g} to {score.range_high:g}; {DECLARE_THE_SCALE}"
             )
+        case "outside_range":
+            return f"a label is {refusal.labelled:g}, outside the benchmark's `human_range`"
         case "two_scales":
             return (
                 f"one file's labels of {score.name} are no higher than 1, as for right or wrong, "
@@ -52,7 +56,7 @@ def why_refused(refusal: Refusal) -> str:
         case "shorter_scale":
             return (
                 f"no label is above {refusal.labelled:g}, and the judge's scores run from "
-                f"{score.range_low:g} to {score.range_high:g}; put the labels on that scale"
+                f"{score.range_low:g} to {score.range_high:g}; {DECLARE_THE_SCALE}"
             )
         case "reversed":
             return (
@@ -83,8 +87,7 @@ def summarise_judge(facts: JudgeFacts) -> str:
         f"{number(score.value, is_fraction, decimals=1)}"
     )
     said = (
-        f"Corrected by people's labels, {score.name} "
-        f"{'has the best score,' if known[1:] else 'scores'} {figures}. "
+        f"Corrected by people's labels, {score.name} {_place_of_the_first(facts)} {figures}. "
         f"The judge's agreement with them is {agreement:.0%}."
     )
     if favourite := facts.favourite:
@@ -100,6 +103,16 @@ def summarise_judge(facts: JudgeFacts) -> str:
         )
         return f"{said} It {how} {rest} by {size}, which is beyond noise."
     return said + " They do not show that it favours a model." * (len(known) > 1)
+
+
+def _place_of_the_first(facts: JudgeFacts) -> str:
+    """A model without labels may be better still."""
+    earlier = facts.on_earlier_revisions
+    rivals = [each for each in facts.standings if each.labels.score.name not in earlier]
+    n_known = sum(each.estimate is not None for each in rivals)
+    if n_known < 2:
+        return "scores"
+    return "has the best score," if n_known == len(rivals) else f"has the best of {n_known} scores,"
 
 
 def _without_a_correction(facts: JudgeFacts) -> str:
@@ -125,8 +138,9 @@ def judge_notes(facts: JudgeFacts, human_metric: str | None) -> Iterator[str]:
         yield FIRST_ITEMS
     if earlier := facts.on_earlier_revisions:
         yield f"On other revisions of {facts.benchmark}, and so no fair rivals: {listing(earlier)}."
-    if stretched := next((each.score for each in labels if each.are_stretched), None):
-        yield f"Labels of 0 and 1 count as {stretched.range_low:g} and {stretched.range_high:g}."
+    for own, judges in dict.fromkeys((each.own_scale, each.score.scale) for each in labels):
+        if own and judges:
+            yield f"Labels of {_ends(own)} count as {_ends(judges)}."
     yield from _about_the_width(facts)
     if not any(each.n for each in labels):
         yield IN_THE_EXPLORER
@@ -135,6 +149,10 @@ def judge_notes(facts: JudgeFacts, human_metric: str | None) -> Iterator[str]:
             said = "For labels in a table, name their metric as the benchmark's `human_metric`."
         others = listing(facts.other_metrics)
         yield f"{said} The other metrics are {others}." if others else said
+
+
+def _ends(scale: Scale) -> str:
+    return f"{scale.low:g} and {scale.high:g}"
 
 
 def labels_to_add(standing: Standing) -> int | None:

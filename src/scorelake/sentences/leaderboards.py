@@ -6,6 +6,7 @@ from scorelake.analysis.index.definitions import published_benchmark
 from scorelake.analysis.index.lead import Claim, ClaimCode, LeadCode, lead_of
 from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard, Visibility
 from scorelake.sentences.facts import about_narrowed, about_old_facts, among
+from scorelake.sentences.uncorrected import about_uncorrected
 from scorelake.wording import checkpoint_name, count, listing, number
 
 MOST_NAMES = 4
@@ -101,6 +102,7 @@ def about_make_up(board: Leaderboard) -> Iterator[str]:
             version, before = board.earlier_visibility
             earlier = f" In version {version} it was {_private(before)}."
         yield f"Its weight on private tasks is {_private(board.visibility)}.{earlier}"
+    yield from about_uncorrected(board.uncorrected)
 
 
 def _private(shares: Visibility) -> str:

@@ -78,7 +78,13 @@ def _why_unplaced(problem: UnplacedLabels) -> str:
         return "the lake no longer has the replies and keys that were reviewed"
     if not problem.fits:
         return "that model has no run there with a judge's scores"
-    if suited := [fit.run_id for fit in problem.fits if fit.is_suited]:
+    suited = [fit.run_id for fit in problem.fits if fit.is_suited]
+    if len(suited) == 1:
+        return (
+            f"the run that they came with has given way to {suited[0]}. If that has the very "
+            "replies that were labelled, write its id in place of the model"
+        )
+    if suited:
         return (
             f"they could be of the runs {listing(suited)}. Write that run's id in place of the "
             "model, or add the replies as `output`"

@@ -99,8 +99,8 @@ def corrected(sample: Sample, width: float) -> Correction:
     is_labelled, is_open = sample.is_labelled, ~sample.is_certain
     labels, judged = sample.labels[is_labelled], sample.judged[is_labelled]
     n, n_open, n_items = len(labels), sample.n_open, len(is_open)
-    judges_mean, spread = sample.judged[is_open].mean(), sample.judged[is_open].var(ddof=1)
-    trust = np.clip(np.cov(labels, judged)[0, 1] / spread, 0, 1) if spread else 0.0
+    judges_mean = sample.judged[is_open].mean()
+    trust = _trust(labels, judged, sample.judged[is_open].var(ddof=1))
     errors = labels - trust * judged
     of_open = errors.mean() + trust * judges_mean
     errors -= errors.mean()
@@ -133,10 +133,16 @@ def for_all_attempts(labels: Floats, of_labelled: Floats, of_all: Floats) -> Flo
     The judge's two means are equal on average, so this takes away noise and adds no bias.
     """
     known = np.isfinite(labels)
-    if known.sum() < 2 or not (spread := of_labelled[known].var(ddof=1)):
+    if known.sum() < 2:
         return labels
-    trust = np.clip(np.cov(labels[known], of_labelled[known])[0, 1] / spread, 0, 1)
-    return np.asarray(labels + trust * (of_all - of_labelled), np.float64)
+    trust = _trust(labels[known], of_labelled[known], of_labelled[known].var(ddof=1))
+    return labels + trust * (of_all - of_labelled)
+
+
+def _trust(labels: Floats, judged: Floats, judges_variance: float) -> float:
+    """How far a label moves with the judge's score, held between not at all and fully."""
+    slope = np.cov(labels, judged)[0, 1] / judges_variance if judges_variance else 0.0
+    return float(np.clip(slope, 0, 1))
 
 
 def planned(sample: Sample, width: float) -> Correction:

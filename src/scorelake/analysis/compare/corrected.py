@@ -1,17 +1,13 @@
 """A comparison of a judge's scores, as people's labels correct it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from scorelake.analysis.compare.facts import Analysis, ByLabels, Caveat, Terms, with_other_policy
 from scorelake.analysis.compare.lens import Lens
 from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.judging.labelled import (
-    Labels,
-    Refusal,
-    is_reviewed,
-    labels_of,
-)
+from scorelake.analysis.judging.labelled import Labels, Refusal, is_reviewed, labels_of
 from scorelake.analysis.matching import match_items
 from scorelake.analysis.rows import ModelScore
 from scorelake.stats.comparisons import unpaired
@@ -28,7 +24,8 @@ def with_labels(analysis: Analysis) -> Analysis:
     whole = evidence.whole if isinstance(evidence, Lens) else evidence
     labels = [labels_of(whole, side) for side in analysis.sides.values()]
     if refusals := [each.refusal for each in labels if each.refusal]:
-        return _judge_alone(analysis, min(refusals, key=lambda each: each.code == "too_few"))
+        alone = _judge_alone(analysis, min(refusals, key=lambda each: each.code == "too_few"))
+        return alone.with_caveats(_misjudged(whole, dict(zip(analysis.sides, labels, strict=True))))
     if terms.judged is None or terms.common is None or analysis.bridges:
         return _judge_alone(analysis, None)
     found = _difference(evidence, labels, analysis.old, analysis.new)
@@ -73,6 +70,18 @@ def beside_an_index(analysis: Analysis) -> Analysis:
 
 def _judge_alone(analysis: Analysis, refusal: Refusal | None) -> Analysis:
     return analysis.with_caveats([Caveat("judge_alone", refusal=refusal)])
+
+
+def _misjudged(evidence: Evidence, sides: Mapping[Literal["old", "new"], Labels]) -> list[Caveat]:
+    """One side's labels correct no change, but may show that the judge is wrong about it."""
+    caveats = []
+    for side, labels in sides.items():
+        if labels.refusal is None:
+            judged, found = labels.score.value, labels.corrected(evidence, labels.score)
+            assert found.ci_low is not None and found.ci_high is not None
+            if not found.ci_low <= judged <= found.ci_high:
+                caveats.append(Caveat("misjudged_side", side, size=found.value - judged))
+    return caveats
 
 
 def _difference(

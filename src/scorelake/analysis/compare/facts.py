@@ -45,6 +45,7 @@ WarningCode = Literal[
     "uneven_components",
     "unplaced_items",
     "judge_alone",
+    "misjudged_side",
     "first_items_labelled",
     "uncorrected_index",
     "earlier_step",

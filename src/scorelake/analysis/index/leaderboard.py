@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scorelake.analysis.index.definitions import find_index
+from scorelake.analysis.judging.benchmarks import labelled_benchmarks
 from scorelake.analysis.versions import version_order
 from scorelake.errors import QueryError, SettingsError
 from scorelake.lake.index_files import IndexDefinition, IndexFile
@@ -78,6 +79,8 @@ class Leaderboard:
 
     absent: Sequence[str] = ()
     """Components whose benchmark has no runs at all."""
+    uncorrected: Sequence[str] = ()
+    """Its benchmarks that have people's labels, which an index does not use."""
     visibility: Visibility | None = None
     earlier_visibility: tuple[str, Visibility] | None = None
     """The version before, and its shares."""
@@ -237,8 +240,16 @@ def stored_leaderboard(
     board.undeclared_edit = stored_edit(tables, source)
     scores = tables.fetch(IndexScore, f"index_scores where {OF_INDEX}", **key_of(source))
     board.scores = best_first(scores)
+    board.uncorrected = labelled_components(tables, source)
     _add_make_up(tables, board)
     return board
+
+
+def labelled_components(tables: Tables, source: IndexFile) -> list[str]:
+    if not (labelled := labelled_benchmarks(tables)):
+        return []
+    query = f"select distinct benchmark from index_contributions where {OF_INDEX}"
+    return sorted(labelled.intersection(tables.column(query, **key_of(source))))
 
 
 def _add_make_up(tables: Tables, board: Leaderboard) -> None:

@@ -102,7 +102,8 @@ FILES = f"""(
         where scorer = $labels and revision_id = $revision_id
     )
     select min(value) as low, max(value) as high,
-        bool_or(first_run_id in (select unnest($run_ids::varchar[]))) as is_own
+        bool_or(first_run_id in (select unnest($run_ids::varchar[]))) as is_own,
+        bool_or(reader = '{REVIEW_READER}') as is_a_review
     from labelled inner join current_runs using (first_run_id)
     inner join logged_attempts using (run_id, reading_id)
     where value is not null and (
@@ -112,7 +113,9 @@ FILES = f"""(
     group by reading_id
 )"""
 
-OfScale = Literal["no_range", "other_scale", "two_scales", "shorter_scale", "reversed"]
+OfScale = Literal[
+    "no_range", "other_scale", "outside_range", "two_scales", "shorter_scale", "reversed"
+]
 Selection = Literal["by_score", "by_field", "by_rival", "by_difference"]
 
 
@@ -149,6 +152,7 @@ class _File:
     high: float
     is_own: bool
     """Some are of the score at hand."""
+    is_a_review: bool
 
     @property
     def holds_marks(self) -> bool:
@@ -176,8 +180,8 @@ class Labels:
     """The judge's, on the very attempts that were labelled."""
     seconds: float | None = None
     """That a label took, as a median."""
-    are_stretched: bool = False
-    """They run from 0 to 1, which stand for the ends of the judge's scale."""
+    own_scale: Scale | None = None
+    """Where they were given on another scale, whose ends stand for the judge's."""
     are_the_first: bool = False
     """By id, which is a random draw only if that order is."""
     fault: Refusal | None = None
@@ -190,6 +194,17 @@ class Labels:
     def refusal(self) -> Refusal | None:
         too_few = Refusal("too_few", self.score, self.n) if self.n < FEWEST_LABELS else None
         return self.fault or too_few
+
+    def stretched(self, own_scale: Scale) -> "Labels":
+        scale = self.score.scale
+        assert scale
+        if own_scale == scale:
+            return self
+        shares = (self.values - own_scale.low) / own_scale.width
+        return replace(self, values=scale.low + scale.width * shares, own_scale=own_scale)
+
+    def refused(self, code: OfScale, label: float = 0.0) -> "Labels":
+        return replace(self, fault=Refusal(code, self.score, labelled=label))
 
     def sample(self, evidence: Evidence, score: ModelScore, items: Items) -> Sample:
         """On some of its items, under the score's failure policy. A label speaks of replies."""
@@ -248,14 +263,10 @@ def labels_of(evidence: Evidence, score: ModelScore) -> Labels:
     seconds = [took for each in found for took in each.seconds or ()]
     labels = Labels(score, items, values, verdicts, float(np.median(seconds)) if seconds else None)
     if score.scale is None:
-        return replace(labels, fault=Refusal("no_range", score))
+        return labels.refused("no_range")
     if not found:
         return labels
-    if score.scale != UNIT:
-        of_revision = {"run_ids": score.run_ids, "revision_id": score.revision_id}
-        files = evidence.tables.fetch(_File, FILES, labels=LABELS, **of_revision)
-        labels = _as_grades(labels, score.scale, files)
-    labels = replace(labels, fault=labels.fault or _off_the_scale(labels, score.scale))
+    labels = _on_the_judges_scale(evidence, labels, score.scale)
     sample = labels.whole_sample(evidence, score)
     if labels.fault or labels.n == sample.n_open:
         return labels
@@ -267,27 +278,51 @@ def labels_of(evidence: Evidence, score: ModelScore) -> Labels:
     )
 
 
-def _as_grades(labels: Labels, scale: Scale, files: list[_File]) -> Labels:
-    """Every model's labels tell the scale, since a poor one's may all be the lowest grade."""
-    if all(each.holds_marks for each in files):
-        return replace(labels, values=scale.low + scale.width * labels.values, are_stretched=True)
-    top = max((each.high for each in files), default=scale.high)
-    if any(each.holds_marks and each.is_own for each in files):
-        return replace(labels, fault=Refusal("two_scales", labels.score, labelled=top))
-    middle, verdicts = scale.low + scale.width / 2, labels.verdicts[np.isfinite(labels.values)]
-    is_short = top in USUAL_TOPS and top <= middle and (verdicts > middle).mean() >= HIGH_SHARE
-    if is_short and labels.n >= FEWEST_LABELS:
-        return replace(labels, fault=Refusal("shorter_scale", labels.score, labelled=top))
+def _on_the_judges_scale(evidence: Evidence, labels: Labels, scale: Scale) -> Labels:
+    score, tables = labels.score, evidence.tables
+    declared = tables.settings.benchmark(score.benchmark).human_range
+    if declared or scale != UNIT:
+        of_revision = {"run_ids": score.run_ids, "revision_id": score.revision_id}
+        files = tables.fetch(_File, FILES, labels=LABELS, **of_revision)
+        if declared:
+            labels = _as_declared(labels, Scale(*declared), files)
+        else:
+            labels = _as_grades(labels, scale, files)
+    if labels.fault:
+        return labels
+    ends = float(np.nanmin(labels.values)), float(np.nanmax(labels.values))
+    if outside := [end for end in ends if not scale.contains(end)]:
+        return labels.refused("other_scale", outside[-1])
+    if is_against_the_judge(labels.values, labels.verdicts):
+        return labels.refused("reversed")
     return labels
 
 
-def _off_the_scale(labels: Labels, scale: Scale) -> Refusal | None:
-    ends = float(np.nanmin(labels.values)), float(np.nanmax(labels.values))
-    if outside := [end for end in ends if not scale.contains(end)]:
-        return Refusal("other_scale", labels.score, labelled=outside[-1])
-    if is_against_the_judge(labels.values, labels.verdicts):
-        return Refusal("reversed", labels.score)
-    return None
+def _as_declared(labels: Labels, declared: Scale, files: list[_File]) -> Labels:
+    """A review's marks are 0 or 1, whatever the settings say of the tables."""
+    own = [each for each in files if each.is_own]
+    if declared != UNIT and any(each.is_a_review for each in own):
+        if all(each.is_a_review for each in own):
+            return labels.stretched(UNIT)
+        return labels.refused("two_scales", declared.high)
+    ends = (end for each in own for end in (each.low, each.high))
+    if outside := [end for end in ends if not declared.contains(end)]:
+        return labels.refused("outside_range", outside[-1])
+    return labels.stretched(declared)
+
+
+def _as_grades(labels: Labels, scale: Scale, files: list[_File]) -> Labels:
+    """Every model's labels tell the scale, since a poor one's may all be the lowest grade."""
+    if all(each.holds_marks for each in files):
+        return labels.stretched(UNIT)
+    top = max((each.high for each in files), default=scale.high)
+    if any(each.holds_marks and each.is_own for each in files):
+        return labels.refused("two_scales", top)
+    middle, verdicts = scale.low + scale.width / 2, labels.verdicts[np.isfinite(labels.values)]
+    is_short = top in USUAL_TOPS and top <= middle and (verdicts > middle).mean() >= HIGH_SHARE
+    if is_short and labels.n >= FEWEST_LABELS:
+        return labels.refused("shorter_scale", top)
+    return labels
 
 
 def _chosen_by_score(sample: Sample, score: ModelScore) -> Refusal | None:

@@ -76,6 +76,9 @@ def reviewable_scores(evidence: Evidence, benchmark: str) -> list[ModelScore]:
         raise QueryError(f"{benchmark} is a group of benchmarks.", fix="Name one of its members.")
     if found := [score for score in scores if score.basis == ITEMS]:
         return sorted(found, key=lambda score: score.name)
+    if any(score.poll for score in scores):
+        what = f"{benchmark} holds votes, and no judge's scores that labels could correct."
+        raise QueryError(what, fix="`scorelake compare` judges two models by their votes.")
     what = f"No model has a score for each item of {benchmark}, so there is nothing to label."
     raise QueryError(what, fix="Log the samples. `scorelake check` shows what was set aside.")
 
@@ -94,7 +97,7 @@ def judge(evidence: Evidence, typed: str, width: float | None) -> JudgeFacts:
     elif scores[0].is_fraction:
         width /= 100
     standings = [_standing(evidence, labels_of(evidence, score), width) for score in scores]
-    standings.sort(key=_order)
+    standings.sort(key=lambda each: (each.labels.score in earlier, *_order(each)))
     times = [each.labels.seconds for each in standings if each.labels.seconds is not None]
     current = scores[0].revision_id
     others = {each.metric for each in evidence.scores(benchmark) if each.revision_id == current}

@@ -12,15 +12,19 @@ from scorelake.analysis.review.facts import unreadable_facts
 from scorelake.analysis.review.losses import lost_runs
 from scorelake.analysis.review.rules import broken_rules
 from scorelake.analysis.review.unused_settings import unused_settings
+from scorelake.analysis.scoring.metrics import OF_LABELS
 from scorelake.lake.tables import Tables
 from scorelake.schemas import Severity
 
-POOLED_AFTER_ALL = """
+POOLED_AFTER_ALL = f"""
     select source_path from runs inner join run_settings using (run_id)
     where starts_with(key, 'settings.') group by all
     having bool_or(role = 'harmless') and not bool_or(role = 'unknown')
+    union all
+    select source_path from current_runs group by all
+    having bool_and(starts_with(coalesce(replies_id, ''), '{OF_LABELS}'))
 """
-"""Tables whose columns without a meaning are all listed under `harmless`."""
+"""Tables whose columns without a meaning are all listed under `harmless`, and tables of labels."""
 RAISED = f"""
     from file_findings
     union all by name

@@ -1,6 +1,6 @@
 """Ties a log that holds only people's labels to the run whose replies they are of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -45,6 +45,36 @@ ONLY_METRICS = """
     ) using (run_id, reading_id)
     where json_array_length(run, '$.metrics') = 1
 """
+REPLACED = """(
+    with files as (
+        select reading_id, coalesce(superseded_in, 'infinity'::double) as left_in,
+            min(snapshot_number) over (partition by sha256) as arrived_in
+        from source_files
+    ),
+    stays as (
+        select run_id, min(arrived_in) as arrived_in, max(left_in) as left_in
+        from logged_runs inner join files using (reading_id) group by run_id
+    ),
+    later as (
+        select labels_id, labels.arrived_in as labelled_in, logged_runs.run
+        from (
+            select unnest($labels_ids::varchar[]) as labels_id,
+                unnest($run_ids::varchar[]) as run_id
+        )
+        inner join stays as own using (run_id)
+        inner join logged_runs using (run_id)
+        inner join stays as labels on labels.run_id = labels_id
+        where own.arrived_in > labels.arrived_in
+    ),
+    gone as (
+        from logged_runs inner join stays using (run_id)
+        where n_items > 0 and (isfinite(left_in) or list_contains($withdrawn::varchar[], run_id))
+    )
+    select distinct labels_id, run_id, reading_id
+    from later inner join gone on arrived_in <= labelled_in and labelled_in < left_in
+        and (gone.run ->> 'model') is not distinct from (later.run ->> 'model')
+        and (gone.run ->> 'benchmark') is not distinct from (later.run ->> 'benchmark')
+)"""
 LEAST_SHARE_OF_REPLIES = 0.5
 """A spreadsheet may have changed the white space of some."""
 
@@ -104,11 +134,24 @@ class _Listed:
     benchmark: str
     day: date | None
 
+    @property
+    def log(self) -> tuple[str, str]:
+        return self.run_id, self.reading_id
+
+
+@dataclass(frozen=True)
+class _Replaced:
+    """A run that was there when the labels came, and has since given way to another."""
+
+    labels_id: str
+    run_id: str
+    reading_id: str
+
 
 def with_label_tables_tied(
     tables: Tables, runs: pl.DataFrame, withdrawn: list[str]
 ) -> pl.DataFrame:
-    """Labels that suit no run, or several, get a `first_run_id` that is no run's."""
+    """Labels that are of no one run get a `first_run_id` that is no run's."""
     if not (ids := [each for each in _only_labels(tables, runs) if each not in withdrawn]):
         return runs
     is_labels = pl.col("run_id").is_in(ids)
@@ -120,11 +163,13 @@ def with_label_tables_tied(
         for which in (is_labels, is_first)
     )
     by_benchmark = grouped(judged, lambda run: run.benchmark)
-    found = {
-        each.run_id: run
+    tied = {
+        each: run
         for each in labelled
         if (run := _run_of(tables, each, by_benchmark.get(each.benchmark, [])))
     }
+    stale = set(_of_replaced_replies(tables, tied, withdrawn))
+    found = {labels.run_id: run for labels, run in tied.items() if labels not in stale}
 
     def of_its_run(column: str) -> pl.Expr:
         values = {labels_id: getattr(run, column) for labels_id, run in found.items()}
@@ -163,11 +208,32 @@ def _run_of(tables: Tables, labels: _Listed, runs: list[_Listed]) -> _Listed | N
         for run in runs
         if labels.model in (run.model, run.run_id) and labels.step in (None, run.step)
     }
-    readings = [(run.run_id, run.reading_id) for run in named.values()]
-    found = fits(tables, (labels.run_id, labels.reading_id), readings)
+    found = fits(tables, labels.log, [run.log for run in named.values()])
     suited = [fit for fit in found if fit.is_suited]
     best = max((fit.share_of_replies or 0.0 for fit in suited), default=0.0)
     left = [named[fit.run_id] for fit in suited if (fit.share_of_replies or 0.0) == best]
     if len(left) > 1 and labels.day:
         left = [run for run in left if run.day == labels.day]
     return left[0] if len(left) == 1 else None
+
+
+def _of_replaced_replies(
+    tables: Tables, tied: Mapping[_Listed, _Listed], withdrawn: list[str]
+) -> Iterator[_Listed]:
+    """Labels pass to a run's successor only where they name it, or its replies are the same."""
+    ids = {
+        "labels_ids": [labels.run_id for labels in tied],
+        "run_ids": [run.run_id for run in tied.values()],
+    }
+    found = tables.fetch(_Replaced, REPLACED, withdrawn=withdrawn, **ids)
+    replaced = grouped(found, lambda each: each.labels_id)
+    for labels, run in tied.items():
+        if labels.run_id in replaced and labels.model != run.run_id:
+            logs = [
+                labels.log,
+                *((each.run_id, each.reading_id) for each in replaced[labels.run_id]),
+            ]
+            if all(
+                fit.share_of_replies != 1 for log in logs for fit in fits(tables, log, [run.log])
+            ):
+                yield labels

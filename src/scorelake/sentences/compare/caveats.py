@@ -108,6 +108,12 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
             why = "no labelled pair of runs is like for like"
             why = why_refused(caveat.refusal) if caveat.refusal else why
             return f"This rests on the judge alone, whose bias is in no interval: {why}."
+        case "misjudged_side":
+            name, size = analysis.sides[caveat.side].name, points(abs(caveat.size), is_fraction)
+            return (
+                f"People's labels put {name} {size} {'lower' if caveat.size < 0 else 'higher'} "
+                "than the judge does, which is beyond noise."
+            )
         case "first_items_labelled":
             return FIRST_ITEMS
         case "uncorrected_index" if effect := caveat.effect:
