@@ -365,6 +365,10 @@ def test_labels_pass_to_a_later_run_only_if_it_is_shown_to_have_their_replies(pr
     (withdrawn,) = project.column("select run_id from runs where benchmark = 'labelled_first'")
     again = rows("labelled_first", "judge", {"m": TRUTH["new"]})
     project.write("logs/again.csv", csv_text(HEADER, again))
+    judged_again = [
+        (*row, row[2] % 300) for row in rows("mostly_alike", "judge", {"m": TRUTH["new"]})
+    ]
+    project.write("logs/mostly_alike.csv", csv_text(f"{HEADER} output", judged_again))
     project.settings(benchmarks=benchmarks, withdrawn=[{"run": withdrawn, "reason": "run again"}])
     assert n_labels() == kept | {"named": len(DRAWN), "labelled_first": 0}
 

@@ -8,7 +8,13 @@ import polars as pl
 
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.problems import Problem
-from scorelake.analysis.scoring.metrics import LABELS, OF_LABELS, REVIEW_READER, find_metric
+from scorelake.analysis.scoring.metrics import (
+    LABELS,
+    OF_LABELS,
+    RESCORING_READER,
+    REVIEW_READER,
+    find_metric,
+)
 from scorelake.analysis.scoring.rescored_replies import IS_ADDED, NAMES_ITS_RUN
 from scorelake.lake.settings import BenchmarkSettings
 from scorelake.lake.tables import Tables
@@ -45,33 +51,37 @@ ONLY_METRICS = """
     ) using (run_id, reading_id)
     where json_array_length(run, '$.metrics') = 1
 """
-REPLACED = """(
+REPLACED = f"""(
     with files as (
         select reading_id, coalesce(superseded_in, 'infinity'::double) as left_in,
             min(snapshot_number) over (partition by sha256) as arrived_in
-        from source_files
+        from source_files where reader not in ('{RESCORING_READER}', '{REVIEW_READER}')
     ),
     stays as (
-        select run_id, min(arrived_in) as arrived_in, max(left_in) as left_in
-        from logged_runs inner join files using (reading_id) group by run_id
+        select run_id, min(arrived_in) as arrived_in, max(left_in) as left_in,
+            arg_max(reading_id, n_attempts) as reading_id
+        from logged_runs inner join files using (reading_id) where n_items > 0 group by run_id
     ),
     later as (
-        select labels_id, labels.arrived_in as labelled_in, logged_runs.run
+        select labels_id, own.arrived_in, logged.run, labels.arrived_in as labelled_in,
+            of_labels.run ->> '$.metrics[*].metric' as labels_metrics
         from (
             select unnest($labels_ids::varchar[]) as labels_id,
                 unnest($run_ids::varchar[]) as run_id
         )
         inner join stays as own using (run_id)
-        inner join logged_runs using (run_id)
+        inner join logged_runs as logged using (run_id, reading_id)
         inner join stays as labels on labels.run_id = labels_id
+        inner join logged_runs as of_labels on of_labels.run_id = labels_id
         where own.arrived_in > labels.arrived_in
     ),
     gone as (
-        from logged_runs inner join stays using (run_id)
-        where n_items > 0 and (isfinite(left_in) or list_contains($withdrawn::varchar[], run_id))
+        from logged_runs inner join stays using (run_id, reading_id)
+        where isfinite(left_in) or list_contains($withdrawn::varchar[], run_id)
     )
     select distinct labels_id, run_id, reading_id
-    from later inner join gone on arrived_in <= labelled_in and labelled_in < left_in
+    from later inner join gone on gone.arrived_in < later.arrived_in and labelled_in < left_in
+        and (gone.run ->> '$.metrics[*].metric') <> labels_metrics
         and (gone.run ->> 'model') is not distinct from (later.run ->> 'model')
         and (gone.run ->> 'benchmark') is not distinct from (later.run ->> 'benchmark')
 )"""
@@ -141,7 +151,7 @@ class _Listed:
 
 @dataclass(frozen=True)
 class _Replaced:
-    """A run that was there when the labels came, and has since given way to another."""
+    """A run that stood beside the labels, and has since given way to another."""
 
     labels_id: str
     run_id: str
@@ -228,12 +238,12 @@ def _of_replaced_replies(
     found = tables.fetch(_Replaced, REPLACED, withdrawn=withdrawn, **ids)
     replaced = grouped(found, lambda each: each.labels_id)
     for labels, run in tied.items():
-        if labels.run_id in replaced and labels.model != run.run_id:
-            logs = [
-                labels.log,
-                *((each.run_id, each.reading_id) for each in replaced[labels.run_id]),
-            ]
-            if all(
-                fit.share_of_replies != 1 for log in logs for fit in fits(tables, log, [run.log])
-            ):
-                yield labels
+        earlier = [(each.run_id, each.reading_id) for each in replaced.get(labels.run_id, [])]
+        if all(_has_the_replies(tables, run, log) for log in earlier):
+            continue
+        if labels.model != run.run_id and not _has_the_replies(tables, run, labels.log):
+            yield labels
+
+
+def _has_the_replies(tables: Tables, run: _Listed, log: tuple[str, str]) -> bool:
+    return any(fit.share_of_replies == 1 for fit in fits(tables, log, [run.log]))
