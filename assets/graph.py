@@ -10,6 +10,7 @@ from scorelake.lake.views import VIEWS
 from scorelake.notices.builds import reporting_failure
 from scorelake.schemas import contract
 
+from .auditing import expectation_findings, findings
 from .comparing import comparisons
 from .completeness import validation
 from .diagnosing import agent_metrics, contamination_signals, diagnosis
@@ -18,7 +19,6 @@ from .indexing import indexing
 from .ingesting import ingest
 from .metadata import table_metadata, table_schema
 from .names import Names
-from .reviewing import expectation_findings, findings
 from .scoring import attempts, model_facts, scoring
 from .step import Step
 

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from scorelake import Lake
-from scorelake.analysis.review.aliases import alike_names
-from scorelake.analysis.review.rules import broken_rules
+from scorelake.analysis.findings.aliases import alike_names
+from scorelake.analysis.findings.rules import broken_rules
 
 SWE_BENCH_ROW = "20250720_mini-v0.0.0-claude-3-7-sonnet-20250219"
 BOARD = """model,benchmark,score,n

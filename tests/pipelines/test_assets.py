@@ -9,7 +9,7 @@ import pytest
 
 import scorelake
 from scorelake.assets import STEPS
-from scorelake.assets.reviewing import findings
+from scorelake.assets.auditing import findings
 from scorelake.errors import LakeError
 from scorelake.lake.draft import Draft
 from scorelake.lake.frames import schema_of

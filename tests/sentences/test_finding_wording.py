@@ -3,14 +3,14 @@ from typing import get_args
 import pytest
 
 from scorelake.analysis.drift.restatements import Restated
-from scorelake.analysis.review.losses import LostRuns
-from scorelake.analysis.review.rules import BelowChance
-from scorelake.analysis.review.unused_settings import Named, UnusedSetting
+from scorelake.analysis.findings.losses import LostRuns
+from scorelake.analysis.findings.rules import BelowChance
+from scorelake.analysis.findings.unused_settings import Named, UnusedSetting
 from scorelake.analysis.rows import Restatement
 from scorelake.analysis.scoring.run_findings import SetAsideCause
 from scorelake.schemas import contract
 from scorelake.sentences.drift_findings import about_sign
-from scorelake.sentences.review import about_problem
+from scorelake.sentences.findings import about_problem
 from scorelake.sentences.runs import SET_ASIDE
 
 

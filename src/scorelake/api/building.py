@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from scorelake.analysis.review.losses import lost_runs
+from scorelake.analysis.findings.losses import lost_runs
 from scorelake.lake.build import Build
 from scorelake.lake.ingest.identify import head_start
 from scorelake.lake.project import Project

@@ -7,8 +7,8 @@ from scorelake.analysis.scoring.ratings import FirstPosition, Unrated
 from scorelake.analysis.scoring.run_findings import RunProblem, SetAsideCause
 from scorelake.analysis.scoring.withdrawals import Withdrawn, WithdrawnRun
 from scorelake.schemas import LoggedRun, finding_kinds
+from scorelake.sentences.findings import about_problem
 from scorelake.sentences.polls import about_poll
-from scorelake.sentences.review import about_problem
 from scorelake.stats.estimates import UNIT
 from scorelake.wording import amount, count, listing, number, version_name
 

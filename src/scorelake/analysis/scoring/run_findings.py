@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from scorelake.analysis.findings.rules import OutOfRange
 from scorelake.analysis.problems import Problem
-from scorelake.analysis.review.rules import OutOfRange
 from scorelake.analysis.rows import VOTES
 from scorelake.analysis.scoring.catalog import Run
 from scorelake.analysis.scoring.history import Placement

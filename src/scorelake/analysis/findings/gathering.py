@@ -6,12 +6,12 @@ import polars as pl
 
 from scorelake.analysis.editions.summaries import edition_problems
 from scorelake.analysis.facts.stated import stored_facts
+from scorelake.analysis.findings.aliases import likely_aliases
+from scorelake.analysis.findings.facts import unreadable_facts
+from scorelake.analysis.findings.losses import lost_runs
+from scorelake.analysis.findings.rules import broken_rules
+from scorelake.analysis.findings.unused_settings import unused_settings
 from scorelake.analysis.problems import Problem
-from scorelake.analysis.review.aliases import likely_aliases
-from scorelake.analysis.review.facts import unreadable_facts
-from scorelake.analysis.review.losses import lost_runs
-from scorelake.analysis.review.rules import broken_rules
-from scorelake.analysis.review.unused_settings import unused_settings
 from scorelake.analysis.scoring.metrics import OF_LABELS
 from scorelake.lake.tables import Tables
 from scorelake.schemas import Severity

@@ -1,20 +1,20 @@
-"""The findings that come of reviewing the finished tables."""
+"""The findings that show only in the finished tables."""
 
 import json
 
 from scorelake.analysis.editions.summaries import EditionProblem
-from scorelake.analysis.problems import Problem
-from scorelake.analysis.review.aliases import LikelyAlias
-from scorelake.analysis.review.facts import UnreadableFacts
-from scorelake.analysis.review.losses import LostRuns
-from scorelake.analysis.review.rules import (
+from scorelake.analysis.findings.aliases import LikelyAlias
+from scorelake.analysis.findings.facts import UnreadableFacts
+from scorelake.analysis.findings.losses import LostRuns
+from scorelake.analysis.findings.rules import (
     BelowChance,
     HighFailureShare,
     MixedScales,
     OutOfRange,
     UnknownScale,
 )
-from scorelake.analysis.review.unused_settings import Named, UnusedSetting
+from scorelake.analysis.findings.unused_settings import Named, UnusedSetting
+from scorelake.analysis.problems import Problem
 from scorelake.errors import suggest
 from scorelake.schemas import Severity, finding_kinds
 from scorelake.sentences.editions import about_edition_problem

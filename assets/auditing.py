@@ -2,14 +2,14 @@
 
 import polars as pl
 
-from scorelake.analysis.review.gathering import find_problems, raised_findings, worst_first
+from scorelake.analysis.findings.gathering import find_problems, raised_findings, worst_first
 from scorelake.lake.draft import Draft, Rows
 from scorelake.lake.frames import frame_of
 from scorelake.lake.index_files import IndexFile
 from scorelake.lake.staged import Table
 from scorelake.lake.suite_files import SuiteFile
 from scorelake.lake.tables import public_tables
-from scorelake.sentences.review import about_problem
+from scorelake.sentences.findings import about_problem
 
 from .step import step
 from .user_suites import audit_frame, audit_table
@@ -55,7 +55,7 @@ def findings(
     of_results = (run_findings, drift_findings, index_findings, expectation_findings)
     of_models = (model_scores, editions, edition_changes, edition_runs, model_facts)
     tables = draft.over(*of_runs, *of_models, *of_logs, *of_results, index_files=index_files)
-    reviewed = (each.as_finding(about_problem(each)) for each in find_problems(tables))
-    found = worst_first(pl.concat([raised_findings(tables), frame_of("findings", reviewed)]))
+    worded = (each.as_finding(about_problem(each)) for each in find_problems(tables))
+    found = worst_first(pl.concat([raised_findings(tables), frame_of("findings", worded)]))
     audits = (audit_frame(each, found) for each in suites if each.table == "findings")
     return worst_first(pl.concat([found, *(frame_of("findings", audit) for audit in audits)]))
