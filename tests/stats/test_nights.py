@@ -54,3 +54,21 @@ def test_one_bad_night_and_one_flipped_item_are_no_shift():
 def test_a_swap_that_is_undone_gives_two_shifts_however_soon(n_nights):
     values = np.array([*STEADY, *([0.6, 0.61] * 6)[:n_nights], *STEADY])
     assert [each.start for each in find_shifts(values, 1 / 500)] == [20, 20 + n_nights]
+
+
+@pytest.mark.parametrize("outage", [[0.5], [0.5, 0.5], [0.5, 0.7, 0.5], [0.9, 0.9]])
+@pytest.mark.parametrize("n_before", [0, 3, 60])
+def test_outages_are_no_shift_and_hide_none(outage, n_before):
+    steady = [*(STEADY * 3)[:n_before], *outage, *STEADY]
+    for n_nights in range(len(steady)):
+        assert find_shifts(np.array(steady[: n_nights + 1]), 1 / 500) == []
+    dropped = np.array([*steady, 0.66, 0.67, 0.66])
+    (shift,) = find_shifts(dropped, 1 / 500)
+    assert shift.start == len(steady)
+
+
+@pytest.mark.parametrize("level", [0.62, 0.63, 0.64, 0.3])
+def test_the_first_nights_of_a_large_drop_are_no_outage(level):
+    values = np.array([*STEADY * 3, *[level, level + 0.01] * 3])
+    (shift,) = find_shifts(values, 1 / 500)
+    assert shift.start == 60 and find_shifts(values[: shift.alarm + 1], 1 / 500) == [shift]

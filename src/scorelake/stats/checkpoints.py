@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorelake.stats.arrays import Floats
-from scorelake.stats.distributions import ALPHA, critical_value
+from scorelake.stats.distributions import ALPHA, MEDIAN_TO_DEVIATION, critical_value
 
 WARM_UP = 0.1
 """The share of training in which scores climb too fast for a line through two neighbours."""
@@ -17,7 +17,6 @@ N_AT_AN_END = 3
 LEAST_RESIDUALS = 3
 LEAST_GAIN_IN_ERRORS = 3
 DIP_ALLOWANCE = 1.2
-MEDIAN_TO_DEVIATION = 1.4826
 
 
 class Signal(NamedTuple):

@@ -11,6 +11,8 @@ from statistics import NormalDist
 
 ALPHA = 0.05
 """Tests reject below this, and intervals are at level 1 - ALPHA."""
+MEDIAN_TO_DEVIATION = 1.4826
+"""A normal variable's standard deviation, over its median distance from the centre."""
 NORMAL_BEYOND = 1e9
 """Degrees of freedom."""
 

@@ -1,6 +1,7 @@
 """Lasting shifts in a series of nightly scores.
 
 A night is judged on the nights up to it, so later nights neither move nor withdraw a shift.
+Nights of outage play no part.
 """
 
 from functools import lru_cache
@@ -10,6 +11,7 @@ import numpy as np
 
 from scorelake.stats.arrays import Flags, Floats
 from scorelake.stats.distributions import ALPHA, critical_value
+from scorelake.stats.outages import find_outages
 
 WINDOWS = (3, 7, 14)
 LEAST_EARLIER = 7
@@ -29,21 +31,29 @@ class Shift(NamedTuple):
 
 def find_shifts(values: Floats, resolution: float) -> list[Shift]:
     """`resolution` is what one item is worth, which keeps a steady series from alarming at it."""
+    outages = find_outages(values, resolution)
+    kept = np.flatnonzero(~outages.is_out)
+    found = _shifts(values[kept], ~outages.was_in_doubt[kept], resolution)
+    return [Shift(int(kept[each.start]), int(kept[each.alarm])) for each in found]
+
+
+def _shifts(values: Floats, can_alarm: Flags, resolution: float) -> list[Shift]:
     shifts: list[Shift] = []
     while True:
         last = shifts[-1] if shifts else Shift(0, -1)
-        found = [_next_shift(values, last, resolution)]
+        found = [_next_shift(values, can_alarm, last, resolution)]
         if shifts:
             earlier = values[shifts[-2].start if len(shifts) > 1 else 0 : last.start]
-            found.append(_way_back(values, last, float(earlier.mean()), resolution))
+            found.append(_way_back(values, can_alarm, last, float(earlier.mean()), resolution))
         if not any(found):
             return shifts
         shifts.append(min(filter(None, found), key=lambda shift: shift.alarm))
 
 
-def _next_shift(values: Floats, last: Shift, resolution: float) -> Shift | None:
+def _next_shift(values: Floats, can_alarm: Flags, last: Shift, resolution: float) -> Shift | None:
     own = values[last.start :]
     alarms = np.logical_or.reduce([_alarms(own, window, resolution) for window in WINDOWS])
+    alarms &= can_alarm[last.start :]
     alarms[: last.alarm + 1 - last.start] = False
     if not alarms.any():
         return None
@@ -51,11 +61,15 @@ def _next_shift(values: Floats, last: Shift, resolution: float) -> Shift | None:
     return Shift(last.start + _best_split(own[: alarm + 1]), last.start + alarm)
 
 
-def _way_back(values: Floats, last: Shift, former_level: float, resolution: float) -> Shift | None:
+def _way_back(
+    values: Floats, can_alarm: Flags, last: Shift, former_level: float, resolution: float
+) -> Shift | None:
     """A spell too short to be a level of its own is held against the nights that follow it."""
     own = values[last.start :]
     first_night = max(SHORTEST_SPELL + LEAST_EARLIER - 1, last.alarm + 1 - last.start)
     for night in range(first_night, min(len(own), LEAST_EARLIER + WINDOWS[-1])):
+        if not can_alarm[last.start + night]:
+            continue
         split = _best_split(own[: night + 1])
         spell, later = own[:split], own[split : night + 1]
         is_back = abs(later.mean() - former_level) < abs(spell.mean() - former_level)
