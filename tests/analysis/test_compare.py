@@ -5,6 +5,9 @@ import pytest
 from pytest import approx
 
 from scorelake import Lake
+from scorelake.analysis.breakdown.breakdown import break_down
+from scorelake.analysis.compare.sides import Scope
+from scorelake.api.sides import open_sides
 from scorelake.demo import Answer, SimulatedRun, make_items, write_inspect_log
 from support.facts import codes, judged, to_run, warnings
 from support.tables import csv_text, item_table
@@ -52,6 +55,8 @@ def project(new_project):
     run = SimulatedRun(ITEMS, twice_scored, "a", "rescored", scorers=("includes", "match"))
     write_inspect_log(project.logs / "rescored.eval", run)
     log("rescored", "b", first(58), version=2, scorers=("match",))
+    log("rounded", "a", [0.5, 0.5, 0.5, 0.5])
+    log("rounded", "b", [0.5 + 1e-10, 0.5 - 1e-10, 0.5 + 1e-6, 0.25])
     log("outage", "a", first(80))
     log("outage", "b", [None] * 30 + first(50, of=70))
     for number, n in ((1, 70), (2, 40)):
@@ -237,3 +242,11 @@ def test_a_log_file_is_gated_against_the_lake_without_being_stored(project, tmp_
 )
 def test_a_mistaken_question_gets_a_way_forward(project, arguments, said):
     assert said in project.says("compare", *arguments, exit_code=2)
+
+
+def test_compare_items_and_breakdown_agree_on_which_items_moved(lake):
+    (row,) = lake.compare("a", "b", benchmark="rounded")
+    assert (row.n_wins, row.n_losses) == (1, 1)
+    assert len(lake.items("a", "b", benchmark="rounded")) == 2
+    with open_sides(lake.project, None, lambda: lake.evidence, "a", "b", Scope("rounded")) as sides:
+        assert break_down(sides.evidence, sides.item_pairs()).parts.n_moved == 2

@@ -1,4 +1,4 @@
-"""The array types of this package, and sums within clusters."""
+"""The array types of this package, ties, and sums within clusters."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,11 @@ Flags = NDArray[np.bool_]
 
 TIE_TOLERANCE = 1e-9
 """Scores closer than this differ only by the order in which floats were added."""
+
+
+def without_ties(differences: Floats) -> Floats:
+    """With a zero for each item that did not move, so that every answer counts the same items."""
+    return np.where(np.abs(differences) <= TIE_TOLERANCE, 0.0, differences)
 
 
 def dense_codes(clusters: Integers) -> Integers:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import TIE_TOLERANCE, Floats, Integers
+from .arrays import TIE_TOLERANCE, Floats, Integers, without_ties
 from .distributions import ALPHA, Z, sign_test
 from .effects import Effect, InLogs, from_residuals, inferred
 from .estimates import Estimate, Scale
 from .residuals import Residuals
 
 FEWEST_SAMPLED_CLUSTERS = 30
-_FLOAT_NOISE = 1e-12
 _LIKELIHOOD_NOISE = 1e-5
 """Relative. Models sum in single precision, in an order that depends on the batch size."""
 
@@ -77,8 +76,7 @@ def paired(differences: Floats, design: Design) -> Paired:
         and np.abs(differences).max() > width * (1 + TIE_TOLERANCE)
     ):
         width = None
-    tolerance = _FLOAT_NOISE * (width or 1.0)
-    differences = np.where(np.abs(differences) <= tolerance, 0.0, differences)
+    differences = without_ties(differences)
     wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
     mean = float(differences.mean())
     errors = differences - mean

@@ -15,7 +15,7 @@ from scorelake.analysis.replies import rescored_replies
 from scorelake.analysis.rows import ITEMS
 from scorelake.errors import QueryError
 from scorelake.lake.views import SUBTASK
-from scorelake.stats.arrays import TIE_TOLERANCE, Floats, Integers
+from scorelake.stats.arrays import Floats, Integers, without_ties
 from scorelake.stats.comparisons import Design
 from scorelake.stats.corpus_metrics import Corpus
 
@@ -43,8 +43,7 @@ class Observed:
 
     @cached_property
     def differences(self) -> Floats:
-        differences = self.new - self.old
-        return np.where(np.abs(differences) <= TIE_TOLERANCE, 0.0, differences)
+        return without_ties(self.new - self.old)
 
     @cached_property
     def is_mean(self) -> bool:

@@ -16,7 +16,7 @@ from scorelake.analysis.rows import ITEMS, ModelScore
 from scorelake.errors import QueryError
 from scorelake.lake.ingest.reopening import LostFile
 from scorelake.schemas import AttemptText
-from scorelake.stats.arrays import Flags, Floats, Integers
+from scorelake.stats.arrays import TIE_TOLERANCE, Flags, Floats, Integers, without_ties
 
 Show = Literal["lost", "gained", "changed", "failed", "all"]
 Movement = Literal["lost", "gained", "same"] | Pairing
@@ -24,7 +24,6 @@ Wording = TypeVar("Wording", str, list[str])
 Sought = Mapping[str, set[str]]
 """The conditions on replies, with their values as the replies spell them."""
 
-ROUNDING = 1e-12
 ITEM_ID = "item_id"
 OF_REPLIES: dict[str, Callable[[ItemAttempt], set[str]]] = {
     TRAIT: traits_of,
@@ -102,7 +101,7 @@ def list_items(
     is_wanted, sought = _wanted(pairs, where)
     gains = np.zeros(len(pairs))
     gains[pairs.common] = (pairs.new_values - pairs.old_values)[pairs.common]
-    gains = np.where(is_wanted & (abs(gains) > ROUNDING), gains * pairs.new.score.direction, 0.0)
+    gains = np.where(is_wanted, without_ties(gains) * pairs.new.score.direction, 0.0)
     rows = _rows_to_show(pairs, show, gains)
     rows = rows[is_wanted[rows]]
     shown = rows[: limit or None]
@@ -174,8 +173,8 @@ def _rows_to_show(pairs: ItemPairs, show: Show, gains: Floats) -> Integers:
     if show == "failed":
         score = pairs.new.score
         best = score.range_high if score.direction > 0 else score.range_low
-        shortfalls = np.nan_to_num(abs(pairs.new_values - (best or 0.0)), nan=ROUNDING * 2)
-        rows = np.flatnonzero((shortfalls > ROUNDING) & ~pairs.are("removed"))
+        shortfalls = np.nan_to_num(abs(pairs.new_values - (best or 0.0)), nan=TIE_TOLERANCE * 2)
+        rows = np.flatnonzero((shortfalls > TIE_TOLERANCE) & ~pairs.are("removed"))
         return rows[np.argsort(-shortfalls[rows], kind="stable")]
     rows = np.flatnonzero({"lost": gains < 0, "gained": gains > 0, "changed": gains != 0}[show])
     return rows[np.lexsort((gains[rows] > 0, -abs(gains[rows])))]
