@@ -243,6 +243,15 @@ def test_an_index_names_its_steps_and_takes_a_checkpoint_as_an_entry(training, l
     assert lake.explain("tuned@300", "tuned@400", index="both").gap == pytest.approx(-0.05)
 
 
+def test_explain_picks_the_best_checkpoint_and_allows_for_it_as_compare_does(lake):
+    best, named = (lake.explain(each, "base") for each in ("tuned@best", "tuned@400"))
+    compared = lake.compare("base", "tuned@best", index="both")[0]
+    assert (best.model_a, best.gap) == ("tuned@400", named.gap)
+    assert (best.gap_low, best.gap_high) == pytest.approx((compared.delta_low, compared.delta_high))
+    assert best.gap_low < named.gap_low and best.components[0].low < named.components[0].low
+    assert "the best of 2 checkpoints" in best.summary and "the best of" not in named.summary
+
+
 def test_a_decision_takes_checkpoints_as_candidates(training, lake):
     rules = {
         "name": "ship",
@@ -264,7 +273,7 @@ def test_a_decision_takes_checkpoints_as_candidates(training, lake):
         (lambda lake: lake.compare("base", "tuned@soon"), "is no step"),
         (lambda lake: lake.compare("base@best", "tuned"), "No run of base has a step"),
         (lambda lake: lake.gate("tuned", baseline="tuned@500", max_drop=1), "Both sides"),
-        (lambda lake: lake.explain("base", "tuned@best"), "having been picked"),
+        (lambda lake: lake.contamination(model="tuned@best"), "having been picked"),
         (lambda lake: lake.contamination(model="tuned@300"), "only for the highest step"),
     ],
 )

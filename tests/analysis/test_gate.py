@@ -1,12 +1,14 @@
 """The gate and the verdict on the designs that mislead. Each benchmark is one case."""
 
 import random
+from unittest.mock import Mock
 
 import pytest
 from pytest import approx
 
 from scorelake import Lake
 from scorelake.analysis.compare.verdicts import main_cause
+from scorelake.analysis.set_aside import ANY_WITHOUT_A_SCORE
 from support.facts import caveats, gated, judged
 from support.native_logs import passing, write_run
 from support.tables import item_table
@@ -165,3 +167,11 @@ def test_one_failing_benchmark_fails_a_suite_unless_it_has_a_wider_limit(project
 def test_a_mistyped_limit_is_refused(project, limits):
     options = [word for limit in limits for word in ("--max-drop", limit)]
     assert "Traceback" not in project.says("gate", "z", "--baseline", "x", *options, exit_code=2)
+
+
+def test_a_gate_asks_once_whether_any_run_is_set_aside(project, monkeypatch):
+    with Lake(project.root) as lake:
+        execute = Mock(wraps=lake.tables.execute)
+        monkeypatch.setattr(lake.tables, "execute", execute)
+        lake.gate("new", baseline="old", max_drop=2)
+    assert [call.args[0] for call in execute.call_args_list].count(ANY_WITHOUT_A_SCORE) == 1

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date, timedelta
-from statistics import fmean
+from statistics import fmean, variance
 
 import pytest
 import vl_convert
@@ -11,6 +11,7 @@ from scorelake import Lake
 from scorelake.errors import QueryError
 from scorelake.report.charts.series import series_of
 from scorelake.report.charts.trends import trend_panel
+from support.facts import judged, warnings
 
 FIRST_NIGHT = date(2026, 3, 1)
 SWAPPED = [0.70, 0.71] * 10 + [0.66, 0.67, 0.66, 0.67]
@@ -69,6 +70,10 @@ ROWS = [
     *nights("paused", SWAPPED[:20], "rest"),
     *nights("paused", SWAPPED[20:], "rest", first=80),
     *nights("outage", [*STEADY, 0.01], "down"),
+    *nights("restored", [*STEADY[:6], 0.01, *STEADY[6:]], "up"),
+    *nights("twice", [0.74, 0.50], "apart"),
+    *nights("same", [0.69, 0.69], "apart"),
+    *nights("weak", [0.3], "apart"),
     *nights("early", [0.9, 0.91, 0.9, *STEADY[:10]], "soon"),
     *checkpoints("run-b", "errors", [1 - value for value in FADING]),
     "undated,qa,0.5,500,,,1,a,0",
@@ -212,6 +217,25 @@ def test_two_curves_of_one_model_are_called_as_they_were_typed(lake):
 def test_one_bad_night_is_one_finding(project):
     (found,) = (each for each in project.findings("unstable_repeat") if each["model"] == "outage")
     assert "from 71.0 to 1.0" in found["message"]
+
+
+@pytest.mark.parametrize("model", ["outage", "restored"])
+def test_an_outage_among_many_runs_is_no_run_noise(project, model):
+    noise = project.row(f"from run_noise where model = '{model}'")
+    assert (len(noise["run_ids"]), noise["run_variance"]) == (24, pytest.approx(variance(STEADY)))
+
+
+def test_two_repeats_that_lie_far_apart_are_named_where_they_widen_an_interval(lake):
+    found = judged(lake, "weak", "same", benchmark="apart")
+    (warning,) = warnings(found)
+    assert warning.code == "unlike_repeats" and found.row.verdict == "inconclusive"
+    assert [(run.model, run.value) for run in warning.runs] == [("twice", 0.5), ("twice", 0.74)]
+    assert warnings(judged(lake, "swapped", "steady", benchmark="qa")) == []
+
+
+def test_no_effect_beyond_the_range_of_the_score_is_called_detectable(lake):
+    (row,) = lake.compare("weak", "twice")
+    assert row.judged_high - row.judged_low > 1.4 and row.detectable_effect is None
 
 
 def test_a_point_on_no_line_is_drawn_with_its_interval(lake):

@@ -222,7 +222,10 @@ def test_one_scorer_compares_two_models_that_were_scored_differently(project):
     assert [run.value for run in found.runs] == [0.9, 0.5]
     (row,) = project.json("compare", *BOTH)
     assert "40.0 points worse" in row["summary"] and "25.0 points of the drop" in row["summary"]
-    assert "--metric ending" in row["next_step"]
+    assert row["next_step"] == "For a verdict under one scorer, add --metric ending."
+    with Lake(project.root) as lake:
+        (check,) = lake.gate("new", baseline="old", max_drop=2).checks
+    assert (check.next_step, check.next_commands) == (row["next_step"], [])
     (row,) = project.json("compare", *BOTH, "--metric", "ending")
     assert (row["verdict"], row["model_effect"]) == ("worse", pytest.approx(-0.4))
 

@@ -9,9 +9,9 @@ from scorelake import Lake
 from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.facts import Asked, Caveat, CaveatCode, LeftOut, WarningCode
 from scorelake.analysis.compare.restated import RestatedBetween
-from scorelake.analysis.compare.set_aside import SetAside
 from scorelake.analysis.compare.steps import Goal, NextStep, Order, Reach, StepCode
 from scorelake.analysis.gate.reasons import Reason, ReasonCode
+from scorelake.analysis.set_aside import SetAside
 from scorelake.sentences.compare.caveats import describe_caveat
 from scorelake.sentences.compare.gate import describe_reason
 from scorelake.sentences.compare.steps import describe_steps
@@ -179,7 +179,7 @@ def test_every_code_has_words(lake):
     restated = RestatedBetween(None, None, 3, 0.02, is_own=False, is_general=True)
     for code in {*get_args(WarningCode), *get_args(CaveatCode)} - OF_LABELS:
         caveat = Caveat(code, verdict="worse", run_id="r1", changes=changes, set_aside=SET_ASIDE)
-        caveat = replace(caveat, effect=analysis.terms.common)
+        caveat = replace(caveat, effect=analysis.terms.common, runs=[old, new])
         failed = replace(analysis, new=replace(new, n_failed=1, step=5), restated=restated)
         assert is_worded(describe_caveat(caveat, failed)), code
     (check,) = gated(lake, "a", "b", benchmark="steady").checks

@@ -27,10 +27,12 @@ from scorelake.analysis.rows import (
     most_preferred_first,
 )
 from scorelake.analysis.selections import RunItems, Selection, load_items
+from scorelake.analysis.set_aside import SetAsideRuns
 from scorelake.lake.tables import Tables
 from scorelake.schemas import Outcome
 from scorelake.stats.estimates import Estimate, weighted_sum
 
+OF_RUNS = "run_ids[1] in (select unnest($run_ids::varchar[]))"
 OUTCOME_SHARES = """
     select metric, avg((outcome = $outcome)::int) from attempts
     where run_id in (select unnest($run_ids::varchar[]))
@@ -64,9 +66,11 @@ class Evidence:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self.launches = Launches(tables)
+        self.set_aside = SetAsideRuns(tables)
         self._scores: dict[tuple[str | None, str | None], list[ModelScore]] = {}
         """By benchmark and model. None stands for all, and marks what has been loaded."""
         self._items: dict[Selection, Items] = {}
+        self._of_runs: dict[tuple[str, ...], list[ModelScore]] = {}
         self._polls: dict[tuple[str, bool], Poll] = {}
         self.checkpoints: Sequence[NamedModel] = ()
         """Those that an index takes as entries of their own, beside the models."""
@@ -116,8 +120,10 @@ class Evidence:
         return self._scores[None, model]
 
     def scores_of_runs(self, run_ids: list[str], metric: str) -> list[ModelScore]:
-        condition = "metric = $metric and list_contains($run_ids, run_ids[1])"
-        return run_scores(self.tables, condition, metric=metric, run_ids=run_ids)
+        if (key := (metric, *run_ids)) not in self._of_runs:
+            condition = f"metric = $metric and {OF_RUNS}"
+            self._of_runs[key] = run_scores(self.tables, condition, metric=metric, run_ids=run_ids)
+        return list(self._of_runs[key])
 
     def seen(self, score: ModelScore) -> ModelScore | None:
         """The score itself. A `Lens` works it out again, where it can."""

@@ -100,11 +100,13 @@ def _checkpoint_of(tables: Tables, model: str, typed: str, allows_best: bool) ->
         if allows_best:
             return NamedModel(model, is_best=True)
         what = f"This question cannot allow for {model}@{typed} having been picked as the best."
-        raise QueryError(what, fix="Name the step, or use `compare` or `gate`, which can.")
+        raise QueryError(what, fix="Name the step, or use `compare`, `gate` or `explain`.")
     in_revision = step_in_revision(typed)
     step = in_revision.step if in_revision else step_of_number(typed)
     if step is None:
-        fix = f"Write a step such as {model}@{steps[-1]}, or {model}@{BEST}."
+        fix = f"Write a step such as {model}@{steps[-1]}."
+        if allows_best:
+            fix = f"Write a step such as {model}@{steps[-1]}, or {model}@{BEST}."
         raise QueryError(f"{typed!r} is no step of {model}.", fix=fix)
     if step not in steps:
         nearest = sorted(sorted(steps, key=lambda each: abs(each - step))[:N_NEAREST_STEPS])

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from statistics import fmean, variance
+from itertools import compress
+from statistics import fmean, median, variance
 
 import numpy as np
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import AGGREGATE, COUNTS, ITEMS, ModelScore, RepeatedRuns
+from scorelake.stats.outages import FAR, find_outages
 from scorelake.stats.run_noise import Repeats, RunNoise, item_variance, pooled_noise
 
 
@@ -22,16 +24,42 @@ class BorrowedNoise:
 def find_repeated_runs(
     evidence: Evidence, repeats: Iterable[Sequence[ModelScore]]
 ) -> Iterator[RepeatedRuns]:
-    """Runs that differ too much to pool count too, or the noise would look smaller than it is."""
+    """Runs that differ too much to pool count too, or the noise would look smaller than it is.
+
+    Each list has its latest run first.
+    """
     complete = ([run for run in runs if not run.is_partial] for runs in repeats if len(runs) > 1)
     groups = [
-        alike
+        _without_outages(alike)
         for runs in complete
         for basis in (ITEMS, COUNTS, AGGREGATE)
         if len(alike := [run for run in runs if run.basis == basis]) > 1
     ]
     evidence.load_parts(run for runs in groups for run in runs)
     return (measure_repeats(evidence, runs) for runs in groups)
+
+
+def _without_outages(runs: list[ModelScore]) -> list[ModelScore]:
+    """No run counts as far from the others unless it is also far beyond its standard error."""
+    error = median(run.se or 0.0 for run in runs)
+    if not error:
+        return runs
+    values = np.array([run.value for run in reversed(runs)])
+    return list(compress(runs, ~find_outages(values, error).is_out[::-1]))
+
+
+def unlike_repeats(
+    evidence: Evidence, groups: Sequence[RepeatedRuns], score: ModelScore
+) -> list[ModelScore]:
+    """The lowest and the highest run of a group that varies too much to pass for mere noise.
+
+    Too few runs cannot show which is the outage, or what changed that no log records.
+    """
+    widest = max(groups, key=lambda group: group.run_variance)
+    if not score.se or widest.run_variance <= (FAR * score.se) ** 2:
+        return []
+    runs = evidence.scores_of_runs(widest.run_ids, widest.metric)
+    return [extreme(runs, key=lambda run: run.value) for extreme in (min, max)]
 
 
 def borrowed_noise(

@@ -16,11 +16,7 @@ from scorelake.readers import Command
 from scorelake.sentences.changes import describe_change
 from scorelake.sentences.compare.caveats import describe_caveat
 from scorelake.sentences.compare.phrases import all_left_out, folded
-from scorelake.sentences.compare.rescored import (
-    describe_call,
-    describe_rescored,
-    to_judge_the_rescored,
-)
+from scorelake.sentences.compare.rescored import describe_call, describe_rescored
 from scorelake.sentences.compare.steps import describe_steps
 from scorelake.sentences.compare.summary import summarise, summarise_several
 from scorelake.sentences.votes import describe_meeting
@@ -112,8 +108,7 @@ def comparison_of(judged: Judged, unread: Sequence[str] = ()) -> Comparison:
     return Comparison(
         **vars(judged.row),
         summary=_joined(summarise(judged), describe_rescored(analysis)),
-        next_step=_joined(to_judge_the_rescored(analysis), describe_steps(judged.steps, commands))
-        or None,
+        next_step=describe_steps(judged.steps, commands),
         next_commands=lines_of(commands),
         changes=[_described(change, analysis.asked) for change in analysis.changes],
         caveats=[*warnings, *(caveat for caveat, is_warning in caveats.items() if not is_warning)],

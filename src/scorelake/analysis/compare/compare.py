@@ -7,11 +7,11 @@ from scorelake.analysis.compare.analyse import analyse_subjects
 from scorelake.analysis.compare.best import best_of, with_best_steps, with_steps_allowed_for
 from scorelake.analysis.compare.facts import Analysis, Asked, Caveat
 from scorelake.analysis.compare.narrowing import analyse_narrowed
-from scorelake.analysis.compare.set_aside import SetAside, refuse_any
 from scorelake.analysis.compare.sides import Scope, Subject, set_aside_of, with_share
 from scorelake.analysis.compare.verdicts import Judged, judge
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.names import NamedModel
+from scorelake.analysis.set_aside import SetAside, refuse_any
 from scorelake.errors import QueryError
 
 if TYPE_CHECKING:

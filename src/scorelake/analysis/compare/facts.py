@@ -7,10 +7,10 @@ from typing import Literal, get_args
 from scorelake.analysis.changes import Change, ItemCounts
 from scorelake.analysis.compare.declines import Declines
 from scorelake.analysis.compare.restated import RestatedBetween
-from scorelake.analysis.compare.set_aside import SetAside
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.judging.labelled import Refusal
 from scorelake.analysis.rows import ModelScore, RepeatedRuns
+from scorelake.analysis.set_aside import SetAside
 from scorelake.readers.roles import Role
 from scorelake.stats.effects import Effect, combine
 from scorelake.stats.labels import Difference
@@ -50,6 +50,7 @@ WarningCode = Literal[
     "uncorrected_index",
     "earlier_step",
     "picked_as_best",
+    "unlike_repeats",
 ]
 CaveatCode = Literal[
     "assumed_same_setup",
@@ -148,6 +149,7 @@ class Caveat:
     names: Collection[str] = ()
     changes: Sequence[Change] = ()
     repeats: Sequence[RepeatedRuns] = ()
+    runs: Sequence[ModelScore] = ()
     set_aside: SetAside | None = None
     refusal: Refusal | None = None
     component: "Analysis | None" = None

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from scorelake.analysis.compare.conditions import (
     REVISION,
-    SCORING_FIELDS,
     compare_conditions,
     has_conditions_of,
     is_same_model,
 )
 from scorelake.analysis.compare.facts import Analysis
+from scorelake.analysis.compare.rescored import has_only_another_scorer
 from scorelake.analysis.compare.steps import Goal, NextStep, Order, orders_of
 from scorelake.analysis.differences import are_two_harnesses, model_changes, setup_changes
 from scorelake.analysis.evidence import Evidence
@@ -80,11 +80,12 @@ def _other_version(analysis: Analysis) -> list[NextStep]:
 
 
 def _is_rescored(analysis: Analysis) -> bool:
-    changed = {change.field for change in analysis.changed_conditions}
-    return bool(changed and analysis.counts.n_common) and changed.issubset(SCORING_FIELDS)
+    return bool(analysis.counts.n_common) and has_only_another_scorer(analysis)
 
 
 def _rescoring(analysis: Analysis) -> list[NextStep]:
+    if analysis.rescored:
+        return [NextStep("judge_the_rescored", analysis, metric=analysis.rescored.metric)]
     order = Order(analysis.old, analysis.new, analysis.new, "rescore", "same")
     return ask(NextStep("rescore", analysis, [order], changes=analysis.changed_conditions))
 

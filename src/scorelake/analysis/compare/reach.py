@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from scorelake.analysis.compare.facts import Analysis, Caveat
-from scorelake.analysis.run_noise import BorrowedNoise
+from scorelake.analysis.differences import particular_changes
+from scorelake.analysis.run_noise import BorrowedNoise, unlike_repeats
 from scorelake.stats.effects import Effect, from_residuals, with_run_noise, without_items
+from scorelake.stats.planning import is_mostly_run_noise
 
 ITEM_TERMS = ("removed", "added", "edited")
 
@@ -30,7 +32,12 @@ def with_noise_and_reach(analysis: Analysis, borrowed: BorrowedNoise) -> Analysi
         of_noise = Caveat(
             "run_noise", size=borrowed.noise.run_variance**0.5, repeats=borrowed.groups
         )
-    return analysis.with_caveats([*about_clusters(terms.judged), of_noise])
+    caveats = [*about_clusters(terms.judged), of_noise]
+    if is_mostly_run_noise(terms.judged) and (
+        runs := unlike_repeats(analysis.evidence, borrowed.groups, analysis.new)
+    ):
+        caveats.append(Caveat("unlike_repeats", runs=runs, changes=particular_changes(*runs)))
+    return analysis.with_caveats(caveats)
 
 
 def about_clusters(effect: Effect) -> list[Caveat]:

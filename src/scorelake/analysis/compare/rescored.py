@@ -6,7 +6,7 @@ from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.conditions import SCORING_FIELDS
 from scorelake.analysis.compare.facts import Analysis, UnderOneScorer
 from scorelake.analysis.differences import common_difference
-from scorelake.analysis.evidence import Evidence, run_scores
+from scorelake.analysis.evidence import OF_RUNS, Evidence, run_scores
 from scorelake.analysis.rows import ITEMS, ModelScore
 from scorelake.analysis.scoring.metrics import RESCORED, find_metric, is_rescored
 from scorelake.analysis.scoring.pooling import pool_again
@@ -16,7 +16,6 @@ from scorelake.readers.roles import Role
 
 MOST_CREDIT_LOST = 0.05
 """A scorer that takes away more of a side's score has a format of its own."""
-OF_RUNS = "run_ids[1] in (select unnest($run_ids::varchar[]))"
 RESCORINGS = """
     select distinct metric, scorer from scores
     where model = $model and benchmark = $benchmark and starts_with(scorer, $prefix)

@@ -1,6 +1,6 @@
 """Finds the two scores that a person means by OLD and NEW."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -15,14 +15,14 @@ from scorelake.analysis.compare.pairs import (
     two_of_one_model,
 )
 from scorelake.analysis.compare.rescored import require_rescored
-from scorelake.analysis.compare.set_aside import SetAside, refuse_any, set_aside_runs
-from scorelake.analysis.evidence import Evidence, run_scores
+from scorelake.analysis.evidence import OF_RUNS, Evidence, run_scores
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.items import SHARES
 from scorelake.analysis.names import known_benchmark, model_named, revisions_named
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.scoring.metrics import find_metric, is_rescored
 from scorelake.analysis.scoring.pooling import pool_again
+from scorelake.analysis.set_aside import SetAside, refuse_any
 from scorelake.errors import QueryError
 from scorelake.readers.votes import WIN_RATE
 from scorelake.wording import listing
@@ -82,14 +82,18 @@ def subject_named(evidence: Evidence, typed: str) -> Subject:
         return Subject(typed, model=model)
     if tables.column("select run_id from runs where run_id = $typed", typed=typed):
         return Subject(typed, run_ids=(typed,))
-    if set_aside_runs(tables, model):  # it has runs, and no score
+    if evidence.set_aside.of(model):  # it has runs, and no score
         return Subject(typed, model=model)
-    model, step, is_best = model_named(tables, typed, allows_best=True)
+    return model_subject(evidence, typed)
+
+
+def model_subject(evidence: Evidence, typed: str) -> Subject:
+    model, step, is_best = model_named(evidence.tables, typed, allows_best=True)
     return Subject(typed, model=model, step=step, is_best=is_best)
 
 
 def set_aside_of(evidence: Evidence, subject: Subject) -> list[SetAside]:
-    return set_aside_runs(evidence.tables, subject.model, subject.run_ids, subject.step)
+    return evidence.set_aside.of(subject.model, subject.run_ids, subject.step)
 
 
 def benchmarks_of(
@@ -221,11 +225,6 @@ def _standing_for(subject: Subject, scores: list[ModelScore]) -> list[ModelScore
     return regular if regular and subject.model else scores
 
 
-def _of_runs(evidence: Evidence, run_ids: Sequence[str]) -> list[ModelScore]:
-    wanted = "run_ids[1] in (select unnest($run_ids::varchar[]))"
-    return pool_again(evidence, run_scores(evidence.tables, wanted, run_ids=list(run_ids)))
-
-
 def _of_model(evidence: Evidence, model: str, other: Subject | None) -> list[ModelScore]:
     """Without the runs that the other side names, or they would be compared with themselves."""
     found = evidence.all_scores_of(model)
@@ -244,7 +243,8 @@ def _scores(
     is_old: bool = False,
 ) -> dict[str, list[ModelScore]]:
     if subject.model is None:
-        found = _of_runs(evidence, subject.run_ids)
+        runs = run_scores(evidence.tables, OF_RUNS, run_ids=list(subject.run_ids))
+        found = pool_again(evidence, runs)
     elif scope.is_release:
         named = other.run_ids if other else ()
         found = latest_runs(evidence, subject.model, named, needs_complete=is_old)

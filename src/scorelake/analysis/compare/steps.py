@@ -49,6 +49,7 @@ StepCode = Literal[
     "compare_members",
     "judge_a_paired_metric",
     "judge_another_metric",
+    "judge_the_rescored",
     # Things to look into or declare
     "check_scorer",
     "mend_scorer",

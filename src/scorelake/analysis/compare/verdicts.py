@@ -107,8 +107,7 @@ def _not_the_model(analysis: Analysis) -> Analysis:
 
 def _has_moved(terms: Terms | None) -> bool:
     """Beyond noise, on the common items."""
-    p_value = _p_value(terms.common) if terms else None
-    return p_value is not None and p_value < ALPHA
+    return bool(terms and terms.common and terms.common.is_beyond_noise)
 
 
 def _next_steps(
@@ -163,6 +162,13 @@ def _term_columns(terms: Terms) -> dict[str, float | None]:
     return columns
 
 
+def _detectable(analysis: Analysis) -> float | None:
+    """An unpaired effect does not know the range of its scores."""
+    judged, scale = analysis.terms.judged, analysis.new.scale
+    size = detectable_effect(judged) if judged else None
+    return None if size and scale and size > scale.width else size
+
+
 def _figures(
     analysis: Analysis, said: str, adjusted_p: float | None, family_size: int, margin: float | None
 ) -> Figures:
@@ -196,7 +202,7 @@ def _figures(
         is_negligible=bool(said in DIRECTIONS and judged and margin and is_within(judged, margin)),
         method=analysis.method,
         paired_by=analysis.paired_by,
-        detectable_effect=detectable_effect(judged) if judged else None,
+        detectable_effect=_detectable(analysis),
         items_needed=sizing.items_to_find(judged, margin, is_open) if judged else None,
         is_fraction=old.is_fraction and new.is_fraction,
         higher_is_better=new.higher_is_better,

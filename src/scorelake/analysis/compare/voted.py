@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from scorelake.analysis.changes import Change
+from scorelake.analysis.compare.conditions import REVISION
 from scorelake.analysis.compare.facts import Analysis, Counts, Meeting, Terms, what_changed
 from scorelake.analysis.differences import gap_in_a_poll, model_changes
 from scorelake.analysis.evidence import Evidence
@@ -22,7 +23,7 @@ def analyse_votes(evidence: Evidence, old: ModelScore, new: ModelScore) -> Analy
         old=old,
         new=new,
         what_changed=what_changed(bool(model_changes(old, new)), not is_one_poll),
-        changes=[] if is_one_poll else [Change("revision", old.revision_id, new.revision_id)],
+        changes=[] if is_one_poll else [Change(REVISION, old.revision_id, new.revision_id)],
         paired_by="none",
         terms=Terms(),
         counts=Counts(),

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from scorelake.analysis.rows import Score
+from scorelake.analysis.rows import ITEMS, Score
 from scorelake.analysis.scoring.catalog import Run
 from scorelake.readers.formats.every_eval_ever.exported import (
     ORIGIN,
@@ -40,7 +40,7 @@ def record_path(run: Run) -> PurePosixPath:
 def record(
     run: Run, scores: Sequence[Score], unscored: Sequence[Attempt], exported_at: float
 ) -> Document:
-    has_items = any(score.basis == "items" for score in scores)
+    has_items = any(score.basis == ITEMS for score in scores)
     links = {
         "run_id": run.run_id,
         "member_run_ids": " ".join(run.logged.members) or None,
@@ -77,7 +77,7 @@ def item_row(run: Run, score: Score, attempt: Attempt) -> Document | None:
     value = score.failure_value if attempt.value is None else attempt.value
     if value is None:
         return None
-    best = score.range_high if score.higher_is_better else score.range_low
+    best = score.range_high if score.direction > 0 else score.range_low
     kept = (*ExportedItem.__struct_fields__, "attempt")
     metadata = {name: getattr(attempt, name) for name in kept}
     is_scored = attempt.value is not None

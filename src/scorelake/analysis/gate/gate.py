@@ -9,7 +9,6 @@ from scorelake.analysis.compare.compare import compare
 from scorelake.analysis.compare.explaining import is_beyond_noise
 from scorelake.analysis.compare.facts import Analysis, Asked
 from scorelake.analysis.compare.figures import names_in
-from scorelake.analysis.compare.set_aside import SetAside
 from scorelake.analysis.compare.sides import Scope, Subject, benchmarks_of, set_aside_of, with_share
 from scorelake.analysis.compare.steps import Order, commands_for, commands_to_retry, orders_of
 from scorelake.analysis.compare.verdicts import Judged
@@ -18,6 +17,7 @@ from scorelake.analysis.gate.checks import Check, Rules, Ruling, chance_to_pass_
 from scorelake.analysis.gate.reasons import Reason
 from scorelake.analysis.index.leaderboard import additive_board
 from scorelake.analysis.names import known_benchmark
+from scorelake.analysis.set_aside import SetAside
 from scorelake.errors import QueryError
 from scorelake.readers import Command
 
@@ -57,8 +57,8 @@ class GateFacts:
         """
         failed = [check for check in self.checks if check.outcome == "fail"]
         if not failed:
-            blocking = (e for e in self.checks if e.outcome != "pass" and not e.is_excused)
-            return [e.judged.analysis for e in blocking if e.judged and _fell(e.judged.analysis)]
+            still_open = (check.judged for check in self.blocking if check.outcome != "pass")
+            return [each.analysis for each in still_open if each and _fell(each.analysis)]
         is_on_average = not any(check.judged for check in failed)
         checks = self.checks if is_on_average else failed
         return [check.judged.analysis for check in checks if check.judged]

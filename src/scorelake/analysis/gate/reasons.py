@@ -6,9 +6,9 @@ from typing import Literal
 
 from scorelake.analysis.compare.facts import Analysis, LeftOut
 from scorelake.analysis.compare.next_steps import in_full, lacks_new_items
-from scorelake.analysis.compare.set_aside import SetAside
 from scorelake.analysis.compare.steps import NextStep
 from scorelake.analysis.rows import ModelScore
+from scorelake.analysis.set_aside import SetAside
 from scorelake.schemas import Outcome
 
 MOST_UNPARSED = 0.75

@@ -99,13 +99,21 @@ class Diagnosis:
         return min(shifts.items(), key=lambda each: each[1])
 
 
-def diagnose_gap(board: Leaderboard, a: str, b: str, against: str | None = None) -> Diagnosis:
-    gap = _gap(board, a, b)
+def diagnose_gap(
+    board: Leaderboard, a: str, b: str, against: str | None = None, best_of: int = 1
+) -> Diagnosis:
+    def gap_on(board: Leaderboard, a: str, b: str) -> Gap:
+        gap = pair_gap(board, a, b)
+        if gap is None:
+            raise QueryError(f"{a} and {b} share no component of {board.label}.")
+        return replace(gap, best_of=best_of)
+
+    gap = gap_on(board, a, b)
     trailer, leader = (a, b) if gap.total.value <= 0 else (b, a)
     other_board = _other_board(board, against, trailer, leader)
-    other_gap = _gap(other_board, a, b) if other_board else _with_equal_weights(gap)
-    behind = _gap(board, trailer, leader)
-    elsewhere = _gap(other_board, trailer, leader) if other_board else _with_equal_weights(behind)
+    other_gap = gap_on(other_board, a, b) if other_board else _with_equal_weights(gap)
+    behind = gap_on(board, trailer, leader)
+    elsewhere = gap_on(other_board, trailer, leader) if other_board else _with_equal_weights(behind)
     case = Case(board, trailer, leader, behind, elsewhere, other_board)
     components, categories = (
         _parts(gap, other_gap if other_board else None, a, b, by_category)
@@ -140,13 +148,6 @@ def diagnose_gap(board: Leaderboard, a: str, b: str, against: str | None = None)
         trailing_model=trailer,
     )
     return Diagnosis(figures, case, diagnose(case))
-
-
-def _gap(board: Leaderboard, a: str, b: str) -> Gap:
-    gap = pair_gap(board, a, b)
-    if gap is None:
-        raise QueryError(f"{a} and {b} share no component of {board.label}.")
-    return gap
 
 
 def _other_board(

@@ -10,7 +10,7 @@ from scorelake.analysis.index.columns import Column, ShareBeaten
 from scorelake.analysis.index.leaderboard import Leaderboard
 from scorelake.stats.arrays import TIE_TOLERANCE
 from scorelake.stats.comparisons import unpaired
-from scorelake.stats.effects import Effect, scaled
+from scorelake.stats.effects import Effect, as_best_of, scaled
 from scorelake.stats.weightings import Flip, smallest_flip
 
 
@@ -21,10 +21,12 @@ class Gap:
     board: Leaderboard
     weights: dict[str, float]
     differences: dict[str, Effect]
+    best_of: int = 1
+    """The pairs of checkpoints that this one was picked from. Its total and shares allow for it."""
 
     @cached_property
     def total(self) -> Effect:
-        return self.weighted(self.differences)
+        return self.share(self.differences)
 
     @cached_property
     def flip(self) -> Flip | None:
@@ -42,7 +44,8 @@ class Gap:
         return self.board.overlaps.sum_of(effects, {name: self.weights[name] for name in effects})
 
     def share(self, components: Iterable[str]) -> Effect:
-        return self.weighted({name: self.differences[name] for name in components})
+        effect = self.weighted({name: self.differences[name] for name in components})
+        return as_best_of(effect, self.best_of)
 
 
 def pair_gap(board: Leaderboard, a: str, b: str) -> Gap | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from scorelake.analysis.compare.sides import Scope, Subject, with_metric
-from scorelake.analysis.evidence import Evidence, run_scores
+from scorelake.analysis.evidence import OF_RUNS, Evidence, run_scores
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.names import known_benchmark
 from scorelake.analysis.rows import ModelScore
@@ -94,8 +94,8 @@ def _wanted(
     subject: Subject, scope: Scope, benchmarks: list[str] | None
 ) -> tuple[str, dict[str, object]]:
     """A condition on scores, and its parameters."""
-    wanted = """
-        (model = $model or run_ids[1] in (select unnest($run_ids::varchar[])))
+    wanted = f"""
+        (model = $model or {OF_RUNS})
         and coalesce(list_contains($benchmarks::varchar[], benchmark), true)
         and (is_headline or $any_metric)
     """

@@ -11,6 +11,7 @@ from scorelake.sentences.compare.phrases import (
     failures,
     names_of,
     other_policy,
+    picked_as_best,
     points,
     to_rerun,
     when_restated,
@@ -82,16 +83,9 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
             origin = f"The score of {used.model} is from step {used.step}"
             return f"{origin}, although its highest step is {caveat.n}."
         case "picked_as_best":
-            basis = (
-                f"the mean of {len(caveat.names)} benchmarks"
-                if len(caveat.names) > 1
-                else listing(caveat.names)
-            )
-            return (
-                f"{analysis.sides[caveat.side].name} was picked as the best of {caveat.n:,} "
-                f"checkpoints on {basis}, which flatters its score. "
-                "Intervals and verdicts allow for that."
-            )
+            return picked_as_best(analysis.sides[caveat.side].name, caveat.n, caveat.names)
+        case "unlike_repeats":
+            return _about_unlike_repeats(caveat)
         case "restated_between" if restated := analysis.restated:
             return (
                 f"Between the dates of the two figures, {count(restated.n_models, 'score')} on "
@@ -130,6 +124,19 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
                 f"{points(shared)}, and on all of its own {points(caveat.size)}."
             )
     raise ValueError(caveat.code)
+
+
+def _about_unlike_repeats(caveat: Caveat) -> str:
+    scores = listing(
+        f"{number(run.value, run.is_fraction, decimals=1)} (run {run.run_ids[0]})"
+        for run in caveat.runs
+    )
+    names = listing((change.name for change in caveat.changes), MOST_CHANGES)
+    clue = f"They differ in {names}." if names else "Nothing recorded differs."
+    return (
+        f"The interval is this wide because {caveat.runs[0].name} scored {scores} under one "
+        f"recorded set-up, so these may be no true repeats. {clue} If one is broken, withdraw it."
+    )
 
 
 def _caveat(caveat: Caveat, analysis: Analysis) -> str:

@@ -1,15 +1,15 @@
 """What the sentences of `compare` and `gate` are made of."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.facts import Analysis, Asked, LeftOut
 from scorelake.analysis.compare.figures import Figures
 from scorelake.analysis.compare.restated import RestatedBetween
-from scorelake.analysis.compare.set_aside import SetAside
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.items import SHARES
+from scorelake.analysis.set_aside import SetAside
 from scorelake.wording import amount, count, listing
 
 NO_DIRECTION = "nothing says whether higher is better"
@@ -47,6 +47,14 @@ def all_left_out(verb: str, left_out: Iterable[LeftOut], asked: Asked) -> Iterat
         yield f"Not {verb}, since {why}: {listing((each.score.benchmark for each in own), 12)}."
 
 
+def picked_as_best(checkpoint: str, n_candidates: int, names: Collection[str]) -> str:
+    basis = f"the mean of {len(names)} benchmarks" if len(names) > 1 else listing(names)
+    return (
+        f"{checkpoint} was picked as the best of {n_candidates:,} checkpoints on {basis}, which "
+        "flatters its score. Intervals and verdicts allow for that."
+    )
+
+
 def names_of(changes: Iterable[Change]) -> str:
     return listing(dict.fromkeys(change.name for change in changes), 3)
 
@@ -82,8 +90,7 @@ def _worst(analysis: Analysis) -> str:
 
 
 def why_set_aside(run: SetAside) -> str:
-    subject = " on ".join(filter(None, [run.model, run.benchmark])) or run.source_path
-    return f"the run of {subject} is set aside, as {run.set_aside_reason}"
+    return f"the run of {run.subject} is set aside, as {run.set_aside_reason}"
 
 
 def to_rerun(run: SetAside) -> str:

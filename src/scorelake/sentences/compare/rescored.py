@@ -1,9 +1,6 @@
 """How much of a change is format, by a scorer that `rescore` applied to both sides."""
 
-import shlex
-
 from scorelake.analysis.compare.facts import Analysis
-from scorelake.analysis.compare.rescored import has_only_another_scorer
 from scorelake.analysis.compare.unparsed import CallForRescoring
 from scorelake.sentences.compare.phrases import points
 from scorelake.stats.distributions import ALPHA
@@ -27,14 +24,6 @@ def describe_rescored(analysis: Analysis) -> str | None:
     if found.format_effect is None:
         return f"{said}. That scorer accepts or judges fewer replies, so it cannot size the format."
     return f"{said}{_share_of_format(found.format_effect, common.value)}."
-
-
-def to_judge_the_rescored(analysis: Analysis) -> str | None:
-    if analysis.rescored is None or analysis.is_same_model or analysis.terms.judged:
-        return None
-    if not has_only_another_scorer(analysis):
-        return None
-    return f"For a verdict under one scorer, add --metric {shlex.quote(analysis.rescored.metric)}."
 
 
 def describe_call(call: CallForRescoring) -> str:

@@ -205,6 +205,8 @@ def _advice(step: NextStep) -> str:
         case "judge_another_metric" if step.metric:
             how = f"judge it: --metric {shlex.quote(step.metric)}"
             return f"{step.metric} parses more, so {in_the_index if asked.is_of_an_index else how}"
+        case "judge_the_rescored" if step.metric:
+            return f"For a verdict under one scorer, add --metric {shlex.quote(step.metric)}."
         case "check_scorer":
             how = in_the_index if asked.is_of_an_index else "try another --metric."
             return f"Check the scorer, or {how}"

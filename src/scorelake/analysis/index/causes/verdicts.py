@@ -11,7 +11,7 @@ from scorelake.analysis.index.causes.memory import cross_context_memory
 from scorelake.analysis.index.causes.versions import version_drift
 from scorelake.analysis.index.causes.weights import weighting
 from scorelake.stats.distributions import ALPHA
-from scorelake.stats.effects import NO_EFFECT, holm
+from scorelake.stats.effects import NO_EFFECT, as_best_of, holm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ IN_ORDER: Sequence[CauseVerdict] = ("supported", "inconclusive", "untested", "ru
 
 def diagnose(case: Case) -> list[tuple[Judgement, Probe]]:
     """Those that bear on the gap come first: the supported, and then the open, largest first."""
-    probes = {probe.__name__: probe(case) for probe in PROBES}
+    probes = {probe.__name__: _as_picked(probe(case), case) for probe in PROBES}
     tested = [each.effect if each.effect != NO_EFFECT else None for each in probes.values()]
     adjusted = holm([effect.p_value if effect else None for effect in tested])
     causes = []
@@ -66,6 +66,10 @@ def diagnose(case: Case) -> list[tuple[Judgement, Probe]]:
         )
         causes.append((judged, replace(probe, steps=()) if said == "ruled_out" else probe))
     return sorted(causes, key=lambda each: _standing(each[0]))
+
+
+def _as_picked(probe: Probe, case: Case) -> Probe:
+    return replace(probe, effect=probe.effect and as_best_of(probe.effect, case.gap.best_of))
 
 
 def _standing(cause: Judgement) -> tuple[bool, int, float]:

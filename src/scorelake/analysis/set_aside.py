@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from scorelake.errors import QueryError
 from scorelake.lake.tables import Tables
@@ -9,7 +10,6 @@ from scorelake.lake.tables import Tables
 ANY_WITHOUT_A_SCORE = """
     select 1 from runs where status not in ('complete', 'partial', 'withdrawn') limit 1
 """
-"""Most lakes have none, and this is quicker than OUTSTANDING."""
 OUTSTANDING = """
 (
     with own as (
@@ -36,23 +36,36 @@ class SetAside:
     set_aside_reason: str
     source_path: str
 
+    @property
+    def subject(self) -> str:
+        return " on ".join(filter(None, [self.model, self.benchmark])) or self.source_path
 
-def set_aside_runs(
-    tables: Tables, model: str | None, run_ids: Sequence[str] = (), step: int | None = None
-) -> list[SetAside]:
-    """Of a model, or among some runs: each benchmark's latest run, where that has no score.
 
-    Of checkpoints, that is a run of `step`, or else of the highest one.
-    """
-    if not tables.column(ANY_WITHOUT_A_SCORE):
-        return []
-    return tables.fetch(SetAside, OUTSTANDING, model=model, run_ids=list(run_ids), step=step)
+class SetAsideRuns:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    def of(
+        self, model: str | None, run_ids: Sequence[str] = (), step: int | None = None
+    ) -> list[SetAside]:
+        """Of a model, or among some runs: each benchmark's latest run, where that has no score.
+
+        Of checkpoints, that is a run of `step`, or else of the highest one.
+        """
+        if not self._has_any:
+            return []
+        named = {"model": model, "run_ids": list(run_ids), "step": step}
+        return self._tables.fetch(SetAside, OUTSTANDING, **named)
+
+    @cached_property
+    def _has_any(self) -> bool:
+        """Most lakes have none, and any query that ranks runs takes far longer to show that."""
+        return bool(self._tables.column(ANY_WITHOUT_A_SCORE))
 
 
 def refuse_any(runs: Sequence[SetAside]) -> None:
     for run in runs:
-        subject = " on ".join(filter(None, [run.model, run.benchmark])) or run.source_path
         raise QueryError(
-            f"The run of {subject} has no score: it is set aside, as {run.set_aside_reason}.",
+            f"The run of {run.subject} has no score: it is set aside, as {run.set_aside_reason}.",
             fix=f"See what went wrong in {run.source_path} (run {run.run_id}), and run it again.",
         )
