@@ -272,3 +272,13 @@ def test_an_unknown_setting_of_two_models_is_named_once(project):
 def test_a_limit_is_part_of_the_set_up_only_where_no_count_shows_it(read):
     assert "uncounted.limit" not in read(config={"limit": 2}).settings
     assert read(config={"limit": 2}, **{"n-samples": {}}).settings["uncounted.limit"] == "2"
+
+
+def test_shots_that_are_listed_in_no_known_order_of_tasks_are_unknown_and_a_setting(tmp_path):
+    log = json.loads((FIXTURES / "lm-eval/0.3/results.json").read_text())
+    log["config"]["num_fewshot"] = [2, 0]
+    path = tmp_path / "result.json"
+    path.write_text(json.dumps(log))
+    runs, _ = read_log(path)
+    assert {run.metadata.shots for run in runs} == {None}
+    assert json.loads(runs[0].settings["num_fewshot_of_tasks"]) == ["2", "0"]

@@ -51,7 +51,8 @@ class RunConfig(msgspec.Struct):
     model_sha: str | None = None
     model_revision: str | None = None
     model_dtype: str | None = None
-    num_fewshot: int | None = None
+    num_fewshot: int | list[int] | None = None
+    """Stability AI's fork lists one for each task, in an order that the file does not keep."""
     limit: float | None = None
     batch_size: Any = None
     device: Any = None
@@ -119,7 +120,7 @@ class Results(msgspec.Struct, dict=True):
 
     def shots(self, task: str) -> int | None:
         written = self.task_config(task).num_fewshot, self.n_shot.get(task), self.config.num_fewshot
-        return next((count for count in written if count is not None), None)
+        return next((count for count in written if isinstance(count, int)), None)
 
     def has_examples_as_turns(self, task: str) -> bool:
         """From Python the switch is on by default, and does nothing without a chat template."""

@@ -43,7 +43,8 @@ class LogSettings:
         self._configs: Mapping[str, Tree] = document.get("configs") or {}
         self._arguments = _as_parsed(results.config.model_args)
         config = dict(document["config"])
-        config.pop("num_fewshot", None)
+        if isinstance(shots := config.pop("num_fewshot", None), list):
+            config["num_fewshot_of_tasks"] = shots
         self._gen_kwargs = _as_parsed(config.pop("gen_kwargs", None))
         self._descriptions = _as_parsed(config.pop("description_dict", None))
         self._of_examples = {"fewshot_seed": config.pop("fewshot_seed", None)}
