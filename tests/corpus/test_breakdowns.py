@@ -38,12 +38,14 @@ def test_the_survey_was_refused(lake):
 
 
 def test_every_number_became_composite(lake):
-    rows = {row.name: row for row in lake.breakdown(MARCH, JUNE, benchmark="primes")}
+    found = lake.breakdown(MARCH, JUNE, benchmark="primes")
+    rows = {row.name: row for row in found}
     bare = 'opens with "No"'
     notable = {name for name, row in rows.items() if row.is_notable}
     assert notable == {"no", "target=yes", "characters", bare}
     assert figures(rows["target=yes"]) == pytest.approx((0.976, 0.024, -0.476))
     assert figures(rows["target=no"]) == pytest.approx((0.704, 0.98, 0.138))
+    assert "On the items with target=yes, the score went from 97.6 to 2.4." in found.summary
     assert figures(rows["no"])[:2] == pytest.approx((0.361, 0.934))
     assert figures(rows["characters"])[:2] == (527.5, 4)
     assert (rows[bare].n_items, rows[bare].effect) == (53, pytest.approx(-0.045))

@@ -66,7 +66,7 @@ def lead_of(
     within = (part for part in parts.notable if parts.retold.get(part) is first)
     if place := next((part for part in within if part.kind == "slice"), None):
         move = from_and_to(place.old, place.new, facts.new.is_fraction)
-        return f"{said.removesuffix('.')}; {_name(place)} went {move}."
+        return f"{said} On the items with {_name(place)}, the score went {move}."
     return said
 
 
