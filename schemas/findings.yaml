@@ -353,7 +353,7 @@ index_residual:
   remedy: Check its components, weights and `tolerance`.
 unused_setting:
   severity: warning
-  means: The settings name a model, benchmark, run, revision, setting or field that is not there.
+  means: The settings name a model, benchmark, run, revision, setting or field that is not there, or list a source twice.
   remedy: Correct the name, or remove the entry.
 unknown_metric:
   severity: warning

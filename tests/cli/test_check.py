@@ -55,6 +55,24 @@ def test_the_suggested_lines_are_settings_for_the_fields_that_lack(lake):
     assert "so you cannot claim" in lake.says("check")
 
 
+@pytest.mark.slow
+def test_advice_names_a_source_as_it_is_listed_and_listing_it_twice_is_a_warning(project, tmp_path):
+    project = type(project)(tmp_path / "inner")
+    project.write("../boards/june.csv", "model,benchmark,score\nacme,quiz,0.5\n")
+    project.write("../odd/june.csv", ",win_rate\nacme,0.5\nrival,0.6\n")
+    project.write("../odd/july.csv", ",win_rate\nacme,0.5\nrival,0.7\n")
+    boards = {"path": "../boards", "editions": True}
+    project.settings(sources=[boards, {"path": "../odd"}])
+    with Lake(project.build().root) as lake:
+        assert [fill.path for fill in lake.check().fills] == ["../boards"]
+    assert "{path: ../odd, " in project.findings("refused_file")[0]["message"]
+    assert project.findings("unused_setting") == []
+
+    project.settings(sources=[boards, {"path": str(tmp_path / "boards"), "set": {"seed": "1"}}])
+    (finding,) = project.build().findings("unused_setting")
+    assert finding["source_path"] == "../boards"
+
+
 @pytest.mark.parametrize("items_file", ["total.csv", "items.csv"])
 @pytest.mark.slow
 def test_a_published_total_that_its_items_contradict_is_a_finding(project, corpus, items_file):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables
 from scorelake.schemas import RECORD_FIELDS
 
@@ -69,7 +70,7 @@ def field_tallies(tables: Tables) -> list[FieldTally]:
     return sorted(tallies, key=lambda each: (each.harness, RECORD_FIELDS.index(each.field)))
 
 
-def fills(tables: Tables) -> list[Fill]:
+def fills(tables: Tables, project: Project) -> list[Fill]:
     """One for each widest folder that holds a single harness's logs, the largest first."""
     query = f"""(
         select
@@ -86,7 +87,10 @@ def fills(tables: Tables) -> list[Fill]:
         for folder in PurePath(file.source_path).parents:
             harnesses_under[folder].add(file.harness)
     # A file takes the settings of its nearest source alone, so no entry may reach past that.
-    declared = {PurePath(source.path) for source in tables.settings.sources}
+    declared = {
+        PurePath(project.show(project.locate(source.path))): source.path
+        for source in tables.settings.sources
+    }
     by_place = defaultdict(list)
     for file in files:
         place = PurePath(file.source_path)
@@ -95,15 +99,15 @@ def fills(tables: Tables) -> list[Fill]:
                 break
             place = place.parent
         by_place[place].append(file)
-    found = [_fill(place, alike, place in declared) for place, alike in by_place.items()]
+    found = [_fill(declared.get(place), alike) for place, alike in by_place.items()]
     return sorted((each for each in found if each.fields), key=lambda e: (-e.n_runs, e.path))
 
 
-def _fill(place: PurePath, files: list[_File], is_declared: bool) -> Fill:
+def _fill(declared_path: str | None, files: list[_File]) -> Fill:
     gaps = {field for file in files for field in file.gaps or ()}
     narrowest = PurePath(os.path.commonpath([file.source_path for file in files]))
     return Fill(
-        path=(place if is_declared else narrowest).as_posix(),
+        path=declared_path or narrowest.as_posix(),
         n_runs=sum(file.n_runs for file in files if file.gaps),
         fields=[field for field in RECORD_FIELDS if field in gaps],
     )

@@ -96,7 +96,7 @@ class Lake(IndexQuestions):
         """The findings, of one kind or of all, and how complete the runs' records are."""
         from scorelake.results.checks import check_report
 
-        return check_report(self.tables, kind, completeness)
+        return check_report(self.tables, self.project, kind, completeness)
 
     def drift(self, benchmark: str | None = None, *, chart: File | None = None) -> "DriftAudit":
         from scorelake.analysis.drift.audit import audit_drift

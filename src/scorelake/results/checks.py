@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scorelake.analysis.gaps import FieldTally, Fill, field_tallies, fills
 from scorelake.errors import QueryError, suggest
+from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables
 from scorelake.schemas import Finding, finding_kinds
 
@@ -17,7 +18,9 @@ class CheckReport:
     fills: list[Fill] | None = None
 
 
-def check_report(tables: Tables, kind: str | None, completeness: bool) -> CheckReport:
+def check_report(
+    tables: Tables, project: Project, kind: str | None, completeness: bool
+) -> CheckReport:
     """A plug-in reader's kinds are known only by the findings that it raised."""
     findings = tables.fetch(Finding, "findings")
     known = {*finding_kinds(), *(each.kind for each in findings)}
@@ -27,4 +30,4 @@ def check_report(tables: Tables, kind: str | None, completeness: bool) -> CheckR
     chosen = [each for each in findings if kind in (None, each.kind)]
     if not completeness:
         return CheckReport(kind, chosen)
-    return CheckReport(kind, chosen, field_tallies(tables), fills(tables))
+    return CheckReport(kind, chosen, field_tallies(tables), fills(tables, project))

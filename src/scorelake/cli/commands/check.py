@@ -133,8 +133,9 @@ def _show_fills(fills: Sequence[Fill], fields: Sequence[str]) -> None:
         return
     say()
     say(
-        'To fill gaps, put this under `sources:` in scorelake.yaml and replace each "?" that you '
-        "know. Keep your other sources listed, logs included.",
+        "To fill gaps, add `set:` to the source with this path in scorelake.yaml, and replace each "
+        '"?" that you know. If there is none, list it under `sources:` beside your others, logs '
+        "included. It takes no settings from a source around it.",
         first="  ",
     )
     for fill in fills:

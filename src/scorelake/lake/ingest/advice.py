@@ -35,7 +35,8 @@ def with_advice(
 
 
 def _lines(place: Path, settings: str, sources: Sources) -> str:
-    shown = sources.project.show(place)
+    listed = sources.by_path.get(place)
+    shown = listed.path if listed else sources.project.show(place)
     written = shown if re.fullmatch(r"[\w/.-]+", shown) else json.dumps(shown, ensure_ascii=False)
     entry = f"{{path: {written}, {settings}}}"
     if not sources.is_default:

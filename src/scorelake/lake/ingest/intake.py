@@ -329,6 +329,9 @@ def _file_findings(
     for source in sources.missing():
         what = "is listed as a source and does not exist. Runs read from it earlier are kept."
         add("missing_source", source.path, what)
+    for source in sources.overridden:
+        what = "is listed twice under `sources:`, and only the last entry counts. Join the two."
+        add("unused_setting", source.path, what)
     return findings
 
 

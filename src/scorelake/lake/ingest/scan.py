@@ -61,6 +61,12 @@ class Sources:
         for source in listed:
             require_usable(source.path)
         self.by_path = {project.locate(source.path): source for source in listed}
+        self.overridden = [
+            source
+            for source in settings.sources
+            if self.by_path[project.locate(source.path)] != source
+        ]
+        """Those whose place is listed again further down."""
         self._by_parts = {path.parts: (path, source) for path, source in self.by_path.items()}
         self._depths = sorted(set(map(len, self._by_parts)), reverse=True)
         self.is_default = not settings.sources
