@@ -33,6 +33,8 @@ from .trials import (
 
 FIRST_DAY = date(2025, 1, 1)
 TERMS = ("judged", "removed", "added", "edited", "common", "setup")
+SHIFTS = "select date - $first, found_on - $first from shifts where model = $model order by 1"
+INTERVAL = "select ci_low, ci_high from current_scores where model = $model"
 
 
 @dataclass(frozen=True)
@@ -67,28 +69,43 @@ def is_confirmed(expected: Answer, found: Answer) -> bool:
 
 
 def _ask(lake: scorelake.Lake, sample: Sample) -> Answer:
-    old, new, question = sample.name(OLD), sample.name(NEW), sample.case.question
-    if isinstance(question, BreakDown):
-        return Answer.of_breakdown([row for row in lake.breakdown(old, new) if row.is_notable])
-    if isinstance(question, FindDips):
-        return Answer.of_dips([point.step for point in lake.trend(new) if point.event == "dip"])
-    if isinstance(question, Watch):
-        nights = "select date - $first, found_on - $first from shifts where model = $new order by 1"
-        found = lake.sql(nights, first=FIRST_DAY, new=new)
-        return Answer.of_shifts([Shift(*row) for row in found.rows()])
-    if isinstance(question, Judge):
-        (own,) = lake.judge(sample.name("task"))
-        if own.value is not None:
-            return Answer("corrected", {"corrected": Term(own.value, own.ci_low, own.ci_high)})
-        ends = lake.sql("select ci_low, ci_high from current_scores where model = $new", new=new)
-        return Answer("refused", {"alone": Term(own.judge_value, *ends.row(0))})
-    if isinstance(question, Gate):
-        gate = lake.gate(new, baseline=old, max_drop=question.max_drop, suite=question.suite)
-        terms = {
-            check.benchmark.removesuffix(sample.name("")): Term(check.change, check.low, check.high)
-            for check in gate.checks
-        }
-        return Answer(gate.outcome, terms)
+    old, new = sample.name(OLD), sample.name(NEW)
+    match sample.case.question:
+        case BreakDown():
+            return Answer.of_breakdown([row for row in lake.breakdown(old, new) if row.is_notable])
+        case FindDips():
+            return Answer.of_dips([point.step for point in lake.trend(new) if point.event == "dip"])
+        case Watch():
+            found = lake.sql(SHIFTS, first=FIRST_DAY, model=new)
+            return Answer.of_shifts([Shift(*row) for row in found.rows()])
+        case Judge():
+            return _judge(lake, sample)
+        case Gate() as question:
+            return _gate(lake, sample, question)
+        case Compare() as question:
+            return _compare(lake, sample, question)
+
+
+def _judge(lake: scorelake.Lake, sample: Sample) -> Answer:
+    (row,) = lake.judge(sample.name("task"))
+    if row.value is not None:
+        return Answer("corrected", {"corrected": Term(row.value, row.ci_low, row.ci_high)})
+    ends = lake.sql(INTERVAL, model=sample.name(NEW)).row(0)
+    return Answer("refused", {"alone": Term(row.judge_value, *ends)})
+
+
+def _gate(lake: scorelake.Lake, sample: Sample, question: Gate) -> Answer:
+    old, new = sample.name(OLD), sample.name(NEW)
+    gate = lake.gate(new, baseline=old, max_drop=question.max_drop, suite=question.suite)
+    terms = {
+        check.benchmark.removesuffix(sample.name("")): Term(check.change, check.low, check.high)
+        for check in gate.checks
+    }
+    return Answer(gate.outcome, terms)
+
+
+def _compare(lake: scorelake.Lake, sample: Sample, question: Compare) -> Answer:
+    old, new = sample.name(OLD), sample.name(NEW)
     if question.on_index:
         row = lake.compare(old, new, index=sample.name("index"))[0]
     else:
@@ -110,15 +127,10 @@ def _write_project(folder: Path, samples: Sequence[Sample]) -> None:
         trial = sample.case.trial(sample.number)
         n_earlier: Counter[tuple[str, str]] = Counter()
         for position, run in enumerate(trial):
-            kind = "nights" if run.n_nightly_items else "totals" if run.has_total_only else "items"
-            if run.fields:  # a table is read whole for its text
-                kind = sample.tag
-            if run.step is not None:
-                kind += "-by-step"
             if run.labels is not None:
                 files["labels"].append(_labels(sample, run))
-            day = FIRST_DAY + timedelta(position)
-            files[f"{kind}-{n_earlier[run.model, run.benchmark]}"].append(_rows(sample, run, day))
+            name = f"{_kind_of_table(sample, run)}-{n_earlier[run.model, run.benchmark]}"
+            files[name].append(_rows(sample, run, FIRST_DAY + timedelta(position)))
             n_earlier[run.model, run.benchmark] += 1
             settings[sample.name(run.benchmark)] = msgspec.to_builtins(sample.case.settings)
         if sample.case.question == Compare(on_index=True):
@@ -126,6 +138,16 @@ def _write_project(folder: Path, samples: Sequence[Sample]) -> None:
     for name, tables in files.items():
         pl.concat(tables).write_parquet(folder / "logs" / f"simulated-{name}.parquet")
     (folder / "scorelake.yaml").write_text(yaml.safe_dump({"benchmarks": settings}))
+
+
+def _kind_of_table(sample: Sample, run: Run) -> str:
+    """Runs with the same columns share a table, unless `breakdown` would read it whole."""
+    if run.fields:
+        return sample.tag
+    if run.n_nightly_items:
+        return "nights"
+    kind = "totals" if run.has_total_only else "items"
+    return kind if run.step is None else f"{kind}-by-step"
 
 
 def _write_index(folder: Path, sample: Sample, trial: Trial) -> None:
@@ -155,20 +177,24 @@ def _rows(sample: Sample, run: Run, day: date) -> pl.DataFrame:
     }
     if run.step is not None:
         of_run["step"] = str(run.step)
-    n_items, n_repeats = run.scores.shape
     if run.n_nightly_items:
-        days = [(day + timedelta(night)).isoformat() for night in range(n_items)]
+        days = [(day + timedelta(night)).isoformat() for night in range(len(run.scores))]
         nights = {"date": days, "score": run.scores[:, 0], "n": run.n_nightly_items}
         return pl.DataFrame(of_run | nights)
     if run.has_total_only:
-        return pl.DataFrame(of_run | {"score": run.scores.mean(), "n": n_items})
+        return pl.DataFrame(of_run | {"score": run.scores.mean(), "n": len(run.scores)})
+    constants = {name: pl.lit(value) for name, value in of_run.items()}
+    return _attempts(sample, run).with_columns(**constants)
+
+
+def _attempts(sample: Sample, run: Run) -> pl.DataFrame:
+    """Questions have one length, which is then no field that memory would lack."""
+    n_items, n_repeats = run.scores.shape
     is_reworded = np.zeros(n_items, bool) if run.is_reworded is None else run.is_reworded
     questions = [
-        f"question {number} of {sample.tag}{', reworded' if reworded else ''}"
+        f"question {number:05} of {sample.tag}{', reworded' if reworded else ''}"
         for number, reworded in zip(run.numbers, is_reworded, strict=True)
     ]
-    if run.fields:  # of one length, which is then no field that memory would lack
-        questions = [f"question {number:05} of {sample.tag}" for number in run.numbers]
     clusters = [None] * n_items if run.clusters is None else run.clusters
     items = pl.DataFrame(
         {"item": run.numbers, "input": questions, "cluster": pl.Series(clusters, dtype=pl.Int64)}
@@ -176,7 +202,6 @@ def _rows(sample: Sample, run: Run, day: date) -> pl.DataFrame:
     details = {**run.fields, **({"output": run.replies} if run.replies else {})}
     items = items.with_columns(pl.Series(name, values) for name, values in details.items())
     return items[np.repeat(np.arange(n_items), n_repeats)].with_columns(
-        **{name: pl.lit(value) for name, value in of_run.items()},
         attempt=np.tile(np.arange(n_repeats) + 1, n_items),
         score=pl.Series(run.scores.ravel(), nan_to_null=True),
     )

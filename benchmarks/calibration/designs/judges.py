@@ -96,8 +96,10 @@ def _judge_alone() -> Iterator[Case]:
     def without_labels(rng: np.random.Generator, draw: Draw) -> Trial:
         return [replace(run, labels=None) for run in draw(rng)]
 
-    for case, truth in zip(_cases(30), [*(rate for _, rate in SCORES.values()), 0, 0], strict=True):
-        figure = Figure("Judge alone", covers(truth, "judged" if not truth else "alone"))
+    truths = [rate for _, rate in SCORES.values()] + [0.0] * len(PAIRS)
+    for case, truth in zip(_cases(30), truths, strict=True):
+        term = "alone" if isinstance(case.question, Judge) else "judged"
+        figure = Figure("Judge alone", covers(truth, term))
         draw = partial(without_labels, draw=case.draw)
         yield replace(case, truth="no labels", draw=draw, figures=[figure])
 
