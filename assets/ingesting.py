@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-import polars as pl
-
 from scorelake.analysis.editions.holdings import find_holdings
 from scorelake.analysis.scoring.listing import contested_names, indexed_benchmarks, list_runs
 from scorelake.analysis.scoring.rescorings import store_joined_readings
 from scorelake.lake.build import Build
-from scorelake.lake.draft import Draft, Rows
+from scorelake.lake.draft import Draft, Rows, current_runs_in
 from scorelake.lake.frames import schema_of
 from scorelake.lake.index_files import IndexFile
 from scorelake.lake.ingest.intake import take_in
@@ -32,7 +30,7 @@ class Ingested(NamedTuple):
 def _names_kept_by_indices(build: Build, staged: Staged) -> list[str]:
     """An index can decide which of a benchmark's names is kept. Nothing else in it matters here."""
     paths = build.project.store.paths_of(staged.table("current_runs").stored)
-    runs = pl.read_parquet(paths, columns=["plain_name", "own_benchmark"], glob=False)
+    runs = current_runs_in(tuple(paths))
     return sorted(contested_names(runs) & indexed_benchmarks(build.index_files))
 
 

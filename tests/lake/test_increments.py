@@ -58,9 +58,8 @@ def test_a_table_keeps_its_rows_and_most_of_its_objects_through_small_changes(tm
         for _ in range(12):
             rows = [(run_id, "seed", value, "harmless") for run_id, value in values.items()]
             frame = pl.DataFrame(rows, schema_of("run_settings"), orient="row")
-            earlier = objects
-            before = read_frame("run_settings", list(map(store.path_of, earlier)))
-            objects = store_version(store, "run_settings", frame, earlier, before, pl.lit(False))
+            earlier = {each: store.path_of(each) for each in objects}
+            objects = store_version(store, "run_settings", frame, earlier, pl.lit(False))
             stored = read_frame("run_settings", list(map(store.path_of, objects)))
             assert sorted(stored.rows()) == sorted(rows)
             n_rows_written.append(sum(each.n_rows for each in objects if each not in earlier))

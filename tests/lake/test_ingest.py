@@ -169,15 +169,15 @@ def test_a_folder_out_of_reach_is_refused_until_it_is_back(project, tmp_path, mo
     (project.logs / "circle").symlink_to("circle")
     (project.logs / "mounted").symlink_to(tmp_path / "mount")
     (project.logs / "again").symlink_to(".")
-    real_scandir = os.scandir
+    real_listdir = os.listdir
 
-    def scandir(path):  # permissions do not bind root
+    def listdir(path):  # permissions do not bind root
         if str(path).endswith("logs/locked"):
             raise PermissionError(13, "Permission denied")
-        return real_scandir(path)
+        return real_listdir(path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", scandir)
+        patch.setattr(os, "listdir", listdir)
         assert "Permission denied" in project.says("build", "--strict", exit_code=1)
     refused = [each["source_path"] for each in project.findings("refused_file")]
     assert refused == ["logs/circle", "logs/locked", "logs/mounted"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from hashlib import sha256
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -38,6 +39,9 @@ OUTCOME_SHARES = """
     where run_id in (select unnest($run_ids::varchar[]))
     group by metric order by 2, 1
 """
+_HOW_ITEMS_COUNT = attrgetter(
+    "basis", "metric", "failure_value", "range_low", "range_high", "run_ids"
+)
 
 
 class Part(NamedTuple):
@@ -223,10 +227,9 @@ class Evidence:
         """Of scores on one benchmark. It changes whenever what their items say might."""
         settings, readings = self.tables.settings, self.tables.readings
         terms: list[object] = [settings.benchmark(e.benchmark).fixed_clusters for e in scores[:1]]
+        terms += map(_HOW_ITEMS_COUNT, scores)
         run_ids: list[str] = []
         for each in scores:
-            bounds = each.range_low, each.range_high
-            terms.append((each.basis, each.metric, each.failure_value, bounds, each.run_ids))
             run_ids += each.run_ids
             for _, weight, members in self._selections(each) if each.is_group else ():
                 terms.append((weight, members))

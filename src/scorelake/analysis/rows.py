@@ -188,10 +188,12 @@ def most_preferred_first(scores: Iterable[ModelScore]) -> list[ModelScore]:
     counting = {conditions(each) for each in scores if each.is_chosen and each.step is not None}
 
     def standing(score: ModelScore) -> tuple[object, ...]:
-        *extent, is_sampled, recency = score.preference
-        in_step = not score.is_adaptive, conditions(score) in counting
-        in_step = (True, True) if score.step is None else in_step
-        return score.is_chosen, not score.is_experiment, extent, in_step, is_sampled, recency
+        is_whole, size, progress, is_sampled, recency = score.preference
+        in_step = True, True
+        if score.step is not None:
+            in_step = not score.is_adaptive, conditions(score) in counting
+        counts = score.is_chosen, not score.is_experiment
+        return *counts, is_whole, size, progress, *in_step, is_sampled, recency
 
     return sorted(scores, key=standing, reverse=True)
 

@@ -73,11 +73,13 @@ class Draft:
         self._unchanged = _unchanged(self._earlier_paths(), now, frozenset(with_withdrawals))
 
     def only_changed_files(self, current_runs: Table) -> None:
-        self._unchanged = unchanged_files(self.earlier_runs(), _runs_in(self._paths(current_runs)))
+        self._unchanged = unchanged_files(
+            self.earlier_runs(), current_runs_in(self._paths(current_runs))
+        )
 
     def earlier_runs(self) -> pl.DataFrame:
         """The published `current_runs`. It is empty if other code or settings derived it."""
-        return _runs_in(self._earlier_paths())
+        return current_runs_in(self._earlier_paths())
 
     def over(self, *tables: Table, index_files: tuple[IndexFile, ...] = ()) -> Tables:
         """DuckDB with these tables and no others, so that no step has a hidden input."""
@@ -100,7 +102,8 @@ class Draft:
     def taken_over(self, name: str) -> pl.DataFrame:
         if self._unchanged is None or self._unchanged.runs.is_empty():
             return empty_frame(name)
-        return self._inherited_rows(name).filter(self._unchanged.holds(name))
+        inherited = read_frame(name, self._paths(self.inherited(name)))
+        return inherited.filter(self._unchanged.holds(name))
 
     def earlier_versions(self, table: str) -> Iterator[tuple[int, str]]:
         """Each snapshot in which the table changed, oldest first, with a query for its rows."""
@@ -119,9 +122,9 @@ class Draft:
         inherited = self._inherited.get(name, ())
         n_rows = frame.height + sum(stored.n_rows for stored in inherited)
         if contract(name).key and n_rows > LEAST_ROWS:
-            earlier = self._inherited_rows(name)
+            earlier = {stored: self._path_of(stored) for stored in inherited}
             is_taken_over = self._unchanged.holds(name) if self._unchanged else pl.lit(False)
-            objects = store_version(self.store, name, frame, inherited, earlier, is_taken_over)
+            objects = store_version(self.store, name, frame, earlier, is_taken_over)
             return Table(name, {name: objects})
         if self._unchanged:
             # In an order that does not show which rows were taken over.
@@ -136,9 +139,6 @@ class Draft:
         if added and self._history is self.store:
             inherited = tuple(compacted(self.store, name, inherited))
         return Table(name, {name: (*inherited, *added.get(name, ()))})
-
-    def _inherited_rows(self, name: str) -> pl.DataFrame:
-        return read_frame(name, self._paths(self.inherited(name)))
 
     def _paths(self, table: Table) -> Paths:
         return tuple(map(self._path_of, table.stored[table.name]))
@@ -169,11 +169,11 @@ class Draft:
 
 
 @lru_cache(maxsize=2)
-def _runs_in(paths: Paths) -> pl.DataFrame:
+def current_runs_in(paths: Paths) -> pl.DataFrame:
     """Several steps of a build ask the same, and an object's path names its content."""
     return read_frame("current_runs", paths)
 
 
 @lru_cache(maxsize=1)
 def _unchanged(before: Paths, now: Paths, with_withdrawals: frozenset[str]) -> Unchanged:
-    return unchanged_benchmarks(_runs_in(before), _runs_in(now), with_withdrawals)
+    return unchanged_benchmarks(current_runs_in(before), current_runs_in(now), with_withdrawals)

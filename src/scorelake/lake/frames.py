@@ -67,11 +67,16 @@ def column_of(name: str, values: Sequence[object], kind: pl.DataType) -> pl.Seri
 
 def read_frame(table: str, paths: Sequence[Path]) -> pl.DataFrame:
     """With every column of today's contract, and nulls where an older file has no such column."""
+    return scan_frame(table, paths).collect() if paths else empty_frame(table)
+
+
+def scan_frame(table: str, paths: Sequence[Path]) -> pl.LazyFrame:
+    """The same, for a caller that wants only some of the rows."""
     require_checked(paths)
     if not paths:
-        return empty_frame(table)
+        return empty_frame(table).lazy()
     schema = schema_of(table)
-    return pl.read_parquet(list(paths), schema=schema, missing_columns="insert", glob=False)
+    return pl.scan_parquet(list(paths), schema=schema, missing_columns="insert", glob=False)
 
 
 def require_contract(table: str, frame: pl.DataFrame) -> None:

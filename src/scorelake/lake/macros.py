@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from scorelake.lake.views import IS_FRACTION
+
 
 @dataclass(frozen=True)
 class Macro:
@@ -79,7 +81,7 @@ MACROS = (
         "answer_shares",
         "of_benchmark",
         "Each run's shares of right, wrong and declined answers, where its log marks the declined.",
-        """
+        f"""
         with items as (
             select s.model, s.run_id, s.metric, count(a.is_declined) as n_said,
                 avg(coalesce(a.value, 0)) as is_right,
@@ -88,7 +90,7 @@ MACROS = (
             from attempts as a
             inner join scores as s on s.run_id = a.run_id and s.metric = a.metric
             where s.benchmark = of_benchmark and s.is_headline and s.basis = 'items'
-                and s.range_low = 0 and s.range_high = 1 and s.higher_is_better
+                and {IS_FRACTION} and s.higher_is_better
                 and (a.value is not null or a.is_declined)
                 and a.outcome not in ('error', 'unscored')
             group by s.model, s.run_id, s.metric, a.item_id

@@ -3,11 +3,14 @@
 Otherwise every build would add a whole copy of each table, and a lake would grow quadratically.
 """
 
+from collections.abc import Mapping
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
-from scorelake.lake.frames import require_contract, store_frame
-from scorelake.lake.snapshots import Objects
+from scorelake.lake.frames import read_frame, require_contract, scan_frame, store_frame
+from scorelake.lake.snapshots import Objects, StoredObject
 from scorelake.lake.store import Store
 from scorelake.schemas import contract
 
@@ -22,25 +25,29 @@ def store_version(
     store: Store,
     table: str,
     rows: pl.DataFrame,
-    earlier: Objects,
-    earlier_rows: pl.DataFrame,
+    earlier: Mapping[StoredObject, Path],
     is_taken_over: pl.Expr,
 ) -> Objects:
     """The new version has these rows, and those of the `earlier` objects that are taken over."""
     require_contract(table, rows)
-    owner = np.repeat(np.arange(len(earlier)), [each.n_rows for each in earlier])
-    is_taken = earlier_rows.with_columns(is_taken=is_taken_over)["is_taken"].to_numpy()
-    n_rows = rows.height + int(is_taken.sum())
-    hashes, derived = rows.hash_rows(), earlier_rows.filter(~is_taken).hash_rows()
-    broken = set(owner[~is_taken][~derived.is_in(hashes.implode()).to_numpy()])
-    if earlier and not broken and n_rows == earlier_rows.height:
-        return earlier
+    objects = tuple(earlier)
+    replaced = (
+        scan_frame(table, [*earlier.values()]).with_row_index().filter(~is_taken_over).collect()
+    )
+    ends = np.cumsum([each.n_rows for each in objects], dtype=np.int64)
+    owner = np.searchsorted(ends, replaced.drop_in_place("index").to_numpy(), side="right")
+    hashes, former_hashes = rows.hash_rows(), replaced.hash_rows()
+    broken = set(owner[~former_hashes.is_in(hashes.implode()).to_numpy()])
+    if earlier and not broken and rows.height == replaced.height:
+        return objects
 
+    n_rows = sum(each.n_rows for each in objects) - replaced.height + rows.height
     least_rows = max(LEAST_ROWS, n_rows // MOST_OBJECTS)
-    kept = {at: e for at, e in enumerate(earlier) if at not in broken and e.n_rows >= least_rows}
-    is_kept = np.isin(owner, list(kept))
-    added = rows.filter(~hashes.is_in(derived.filter(is_kept[~is_taken]).implode()))
-    rest = pl.concat([added, earlier_rows.filter(is_taken & ~is_kept)]).sort(contract(table).key)
+    kept = {at: e for at, e in enumerate(objects) if at not in broken and e.n_rows >= least_rows}
+    added = rows.filter(~hashes.is_in(former_hashes.filter(np.isin(owner, list(kept))).implode()))
+    given_up = [path for at, path in enumerate(earlier.values()) if at not in kept]
+    taken_over = read_frame(table, given_up).filter(is_taken_over)
+    rest = pl.concat([added, taken_over]).sort(contract(table).key)
     rows_per_object = max(4 * LEAST_ROWS, -(-n_rows // PARTS))
     parts = list(rest.iter_slices(rows_per_object)) or ([] if kept else [rest])
     return (*kept.values(), *(store_frame(store, table, part) for part in parts))

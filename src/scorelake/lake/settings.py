@@ -18,6 +18,8 @@ from scorelake.schemas import METADATA_FIELDS, RECORD_FIELDS
 
 FailurePolicy = Literal["minimum", "exclude"]
 EXPERIMENT = "experiment"
+PUBLIC_SHARES = {"public": 1.0, "private": 0.0}
+"""By `visibility`."""
 MOST_ITEMS = 10**15
 SUPPLIABLE = ("model", "benchmark", "metric", "date", "step", *METADATA_FIELDS)
 

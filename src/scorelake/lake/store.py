@@ -10,6 +10,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from scorelake.errors import LakeError
 from scorelake.lake.snapshots import (
@@ -22,6 +25,8 @@ from scorelake.lake.snapshots import (
     encode_manifest,
     id_in,
 )
+
+Shape = TypeVar("Shape")
 
 LAST_BUILD = "last-build"
 NEWEST = "newest"
@@ -163,6 +168,13 @@ class Store:
                 os.fsync(stream.fileno())
             os.link(scratch, target)  # unlike a rename, this refuses to overwrite
         _sync_folder(target.parent)
+
+    def read_local(self, name: str, shape: type[Shape]) -> Shape | None:
+        """A JSON file that can be made again, so that one which is damaged counts as missing."""
+        try:
+            return msgspec.json.decode((self.local / name).read_bytes(), type=shape)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
 
     def write_local(self, name: str, data: bytes) -> None:
         with self.scratch_file() as scratch:

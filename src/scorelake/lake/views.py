@@ -9,6 +9,8 @@ VIEWS = {
 }
 """Each with the stored tables behind it."""
 SUBTASK = "subtask"
+IS_FRACTION = "coalesce(range_low = 0 and range_high = 1, false)"
+"""Of a row of `scores` or `model_scores`."""
 
 COUNTING_SCORES = """
     with newest as (

@@ -7,10 +7,7 @@ from datetime import date
 import numpy as np
 
 from scorelake.analysis.designs import step_of
-from scorelake.analysis.diagnosis.current_scores import (
-    current_scores,
-    over_current_scores,
-)
+from scorelake.analysis.diagnosis.current_scores import current_scores, over_current_scores
 from scorelake.analysis.diagnosis.peers import Signal, SignalName, against_peers, flagged
 from scorelake.analysis.differences import model_changes
 from scorelake.analysis.evidence import Evidence
@@ -54,6 +51,12 @@ def declared_twins(settings: Settings) -> list[Twin]:
         }
         twins += [Twin(benchmark, kind, aliases.get(n, n)) for kind, n in named.items() if n]
     return twins
+
+
+def declared_visibility(settings: Settings, benchmark: str) -> str | None:
+    """A private twin is private unless its own entry says otherwise."""
+    twins = (each.name for each in declared_twins(settings) if each.signal == "private_twin")
+    return settings.benchmark(benchmark).visibility or ("private" if benchmark in twins else None)
 
 
 def find_signals(evidence: Evidence) -> Iterator[Signal]:

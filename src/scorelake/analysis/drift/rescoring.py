@@ -8,6 +8,7 @@ import numpy as np
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.queries import query
 from scorelake.analysis.replies import graded_replies
+from scorelake.analysis.series.item_sets import Hashes, mixed
 from scorelake.analysis.series.loading import load_series
 from scorelake.lake.tables import Tables
 
@@ -49,16 +50,17 @@ def _rescored(tables: Tables, headlines: list[Headline]) -> list[Rescoring]:
             values.append(scores)
     if len(runs) < 2:
         return []
-    run = np.repeat(np.array(runs, np.int32), [len(each) for each in values])
+    sizes = [len(each) for each in values]
     output, value = np.concatenate(outputs), np.concatenate(values)
     del outputs, values
 
     # Nearly every output always gets the same score, and so need not be looked at further.
+    if _n_repeated(output) == _n_repeated(mixed(output, value.view(np.uint64))):
+        return []
     order = np.argsort(output)
     differs = (np.diff(output[order]) == 0) & (np.diff(value[order]) != 0)
-    if not differs.any():
-        return []
     rows = np.isin(output, output[order[1:][differs]])
+    run = np.repeat(np.array(runs, np.int32), sizes)
     with tables.lent("contested", run=run[rows], output=output[rows], value=value[rows]):
         revisions = {"revision_ids": [each.revision_id for each in headlines]}
         found = tables.execute(query("rescored_outputs"), revisions).fetchall()
@@ -66,3 +68,9 @@ def _rescored(tables: Tables, headlines: list[Headline]) -> list[Rescoring]:
         Rescoring(one, other, n_outputs, [headlines[number].run_id for number in example])
         for one, other, n_outputs, example in found
     ]
+
+
+def _n_repeated(hashes: Hashes) -> int:
+    """Sorting them takes a tenth as long as finding their order."""
+    in_order = np.sort(hashes)
+    return int(np.count_nonzero(in_order[1:] == in_order[:-1]))

@@ -11,13 +11,14 @@ from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import Edition
 from scorelake.analysis.scoring.metrics import differ_beyond_rounding
 from scorelake.lake.tables import Tables
+from scorelake.lake.views import IS_FRACTION
 from scorelake.readers.mappings import known_formats
 
 SHORTEST_ID = 16
 """A shorter model version, such as `v1` or `2026-08`, does not tell which model it is of."""
-LISTED = """(
+LISTED = f"""(
     select edition_runs.*, runs.* exclude (run_id, board, source_path, reading_id), metric, value,
-        coalesce(range_low = 0 and range_high = 1, false) as is_fraction
+        {IS_FRACTION} as is_fraction
     from edition_runs
     inner join runs using (run_id)
     left join (from scores where is_headline) using (run_id)

@@ -5,6 +5,7 @@ These are bounds on what `compare --index` finds pair by pair, which a board is 
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from operator import attrgetter
 
 import msgspec
 import numpy as np
@@ -28,6 +29,7 @@ from scorelake.stats.estimates import Estimate
 from scorelake.stats.ranks import gap_variances
 
 ITEM_VARIANCES = CacheSection("gap variances", bytes)
+_FIGURES = attrgetter(*Estimate.__dataclass_fields__)
 
 
 def index_gap_variances(board: Leaderboard, models: Sequence[str], use: str) -> Floats:
@@ -87,7 +89,8 @@ def _stamp(board: Leaderboard, weights: Mapping[str, float], models: Sequence[st
     for column in map(board.columns.__getitem__, weights):
         scores = [column.scores[model] for model in models if model in column.scores]
         terms += [repr(column.normaliser), column.leaf.rules, board.evidence.stamp(scores)]
-        terms.append([column.estimates.get(model) for model in models])
+        estimates = map(column.estimates.get, models)
+        terms.append([each and _FIGURES(each) for each in estimates])
     return sha256(msgspec.msgpack.encode(terms)).hexdigest()
 
 

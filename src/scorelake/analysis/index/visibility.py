@@ -2,10 +2,10 @@
 
 import math
 
-from scorelake.analysis.diagnosis.contamination import declared_twins
+from scorelake.analysis.diagnosis.contamination import declared_visibility
 from scorelake.analysis.index.leaderboard import Leaderboard, Visibility
+from scorelake.lake.settings import PUBLIC_SHARES
 
-PUBLIC_SHARES = {"public": 1.0, "private": 0.0}
 LOGGED_SHARES = """
     select revision_id, arg_max(try_cast(public_share as double), recency) from runs
     where try_cast(public_share as double) between 0 and 1 group by revision_id
@@ -26,14 +26,12 @@ def _public_shares(board: Leaderboard) -> dict[str, float]:
     """The index file's word comes first, then that of the settings, and then the logs'."""
     tree, tables = board.tree, board.evidence.tables
     logged = dict(tables.execute(LOGGED_SHARES).fetchall())
-    twins = {each.name for each in declared_twins(tables.settings) if each.signal == "private_twin"}
     of_file = {node.leaf: node.visibility for node in tree.root.walk()}
     shares = {}
     for name in board.all_weights:
         benchmark, leaf = str(tree.rules(name).benchmark), tree.leaves.get(name)
-        declared = of_file[name] or tables.settings.benchmark(benchmark).visibility
-        if declared or benchmark in twins:
-            shares[name] = PUBLIC_SHARES[declared or "private"]
+        if declared := of_file[name] or declared_visibility(tables.settings, benchmark):
+            shares[name] = PUBLIC_SHARES[declared]
         elif leaf and leaf.revision.revision_id in logged:
             shares[name] = logged[leaf.revision.revision_id]
     return shares

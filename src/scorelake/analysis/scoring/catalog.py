@@ -15,13 +15,11 @@ from scorelake.analysis.scoring.configuring import Configurer
 from scorelake.analysis.scoring.label_tables import with_labels_marked
 from scorelake.analysis.scoring.listing import AGE, logged_runs
 from scorelake.analysis.scoring.metrics import LABELS, RESCORING_READER
-from scorelake.lake.settings import BenchmarkSettings
+from scorelake.lake.settings import PUBLIC_SHARES, BenchmarkSettings
 from scorelake.lake.tables import Tables
 from scorelake.readers.reader import TABLE_READER
 from scorelake.readers.step_names import step_of_number
 from scorelake.schemas import METADATA_FIELDS, UNKNOWN_WORDS, LoggedRun, Metadata
-
-PUBLIC_SHARES = {"public": "1", "private": "0"}
 
 Description = tuple[Metadata, frozenset[str], frozenset[str]]
 """A run's `metadata`, `supplied` and `overruled`. Runs that are described alike share one."""
@@ -152,7 +150,7 @@ def _describe(
 ) -> Description:
     of_benchmark = {
         "task_category": declared.category,
-        "public_share": PUBLIC_SHARES.get(declared.visibility or ""),
+        "public_share": declared.visibility and f"{PUBLIC_SHARES[declared.visibility]:g}",
     }
     values, supplied, overruled = {}, set(), set()
     for name in METADATA_FIELDS:

@@ -1,9 +1,17 @@
 -- Each edition of a board with the runs that it holds. An unchanged run can be in several.
 with files as materialized (from source_files),
 
-present as (
+-- Most lakes have none, and are spared the rest.
+of_boards as materialized (
+    select source_path from files
+    where contains(supplied, '"editions":')
+        or reading_id in (select reading_id from logged_runs where contains(run, '"board":"'))
+),
+
+present as materialized (
     select source_path, supplied
     from files
+    semi join of_boards using (source_path)
     where state = 'current' and (supplied ->> 'experiment') is null
         and (supplied ->> 'editions') is distinct from ''
 ),

@@ -23,8 +23,7 @@ CACHE = "identities.json"
 DATA_SUFFIXES = (".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".parquet")
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(msgspec.Struct, frozen=True, array_like=True, gc=False):
     stamp: Stamp
     sha256: str | None
     reader: str | None = None
@@ -71,19 +70,19 @@ def identify_files(
         return {}
     conditions = reading_conditions(limits)
     remembered = _remembered(store, conditions)
-    known = {
-        path: identity
-        for path, stamp in files.items()
-        if (identity := remembered.get(name_as_text(str(path)))) and identity.stamp == stamp
-    }
-    jobs = [((path, stamp), stamp.n_bytes) for path, stamp in files.items() if path not in known]
+    known, jobs = {}, []
+    for path, stamp in files.items():
+        identity = remembered.get(name_as_text(str(path)))
+        if identity is None or identity.stamp != stamp:
+            identity = Identity(stamp, None)  # it keeps the file's place in the order
+            jobs.append(((path, stamp), stamp.n_bytes))
+        known[path] = identity
     for batch in map_batches(workers, partial(_identify_batch, limits), jobs, "Checking", progress):
-        known.update(batch)
+        known |= batch
+        remembered |= {name_as_text(str(at)): e for at, e in batch.items() if e.is_lasting}
     if jobs:
-        lasting = {name_as_text(str(path)): each for path, each in known.items() if each.is_lasting}
-        cache = _Cache(conditions, remembered | lasting)
-        store.write_local(CACHE, msgspec.json.encode(cache))
-    return {path: known[path] for path in files}
+        store.write_local(CACHE, msgspec.json.encode(_Cache(conditions, remembered)))
+    return known
 
 
 @contextmanager
@@ -100,10 +99,7 @@ def head_start(logs: Logs, chore: Callable[[], object]) -> Iterator[None]:
 
 
 def _cache(store: Store) -> _Cache:
-    try:
-        return msgspec.json.decode((store.local / CACHE).read_bytes(), type=_Cache)
-    except (FileNotFoundError, msgspec.DecodeError):
-        return _Cache("", {})
+    return store.read_local(CACHE, _Cache) or _Cache("", {})
 
 
 def _remembered(store: Store, conditions: str) -> dict[str, Identity]:

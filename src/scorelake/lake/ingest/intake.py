@@ -47,9 +47,9 @@ REFUSED = "refused_file"
 @dataclass(slots=True)
 class FoundLog:
     entry: SourceFile
-    job: Callable[[], ReadJob]
-    """Made only for the few logs that must be read."""
-    facts_in_path: Sequence[str]
+    job: ReadJob | None = None
+    """None where the ledger has it as it is."""
+    facts_in_path: Sequence[str] = ()
 
     @property
     def refusal_key(self) -> str:
@@ -101,20 +101,22 @@ def _take_in(
     parts = {part for paths in companions.values() for part in paths}
     unlisted = {path: stamp for path in parts - files.keys() if (stamp := stamp_of(path))}
     identities |= identify_files(draft.store, unlisted, settings.limits, workers, progress)
-    for path in files:
-        if path not in parts and _is_declared_table(path, identities[path], sources):
-            identities[path] = replace(identities[path], reader=TABLE_READER, refusal=None)
+    for path, identity in identities.items():
+        if _is_declared_table(path, identity, sources) and path not in parts:
+            identities[path] = Identity(identity.stamp, identity.sha256, TABLE_READER)
             companions[path] = []
-    finder = _Finder(identities, sources, settings, draft.number)
+    before = draft.published.fetch(SourceFile, "source_files")
+    finder = _Finder(identities, ledger.current_files(before), sources, settings, draft.number)
     logs = {
         path: finder.log_at(path, paths) for path, paths in companions.items() if path not in parts
     }
 
-    before = draft.published.fetch(SourceFile, "source_files")
     known = KnownRefusals(draft.store, settings.limits)
-    keys = {log.entry.reading_id: log.refusal_key for log in logs.values()}
+    keys = {log.entry.reading_id: log.refusal_key for log in logs.values() if log.job}
     refusals = {reading: refusal for reading, key in keys.items() if (refusal := known.get(key))}
-    jobs = _unread([log for log in logs.values() if log.entry.reading_id not in refusals], before)
+    settled = {*refusals, *(entry.reading_id for entry in before)}
+    by_reading = {log.job.reading_id: log.job for log in logs.values() if log.job}
+    jobs = [job for reading, job in by_reading.items() if reading not in settled]
     workers = WorkersWithChore(workers, chore) if chore else workers
     sized = [(job, job.n_bytes) for job in with_shares_read(workers, jobs, progress)]
     objects: dict[str, list[StoredObject]] = defaultdict(list)
@@ -139,7 +141,7 @@ def _take_in(
     findings = _file_findings(sources, reasons | sources.unfetched, loose)
     findings += _standing_refusals(draft, sources, identities)
     findings += _unfitting_paths(sources, logs)
-    current = {entry.source_path: entry for entry in after if entry.state == ledger.CURRENT}
+    current = ledger.current_files(after)
     reading_ids = {
         path: current.get(log.entry.source_path, log.entry).reading_id
         for path, log in taken.items()
@@ -210,11 +212,13 @@ class _Finder:
     def __init__(
         self,
         identities: dict[Path, Identity],
+        current: Mapping[str, SourceFile],
         sources: Sources,
         settings: Settings,
         snapshot_number: int,
     ) -> None:
         self._identities = identities
+        self._current = current
         self._sources = sources
         self._limits = settings.limits
         self._without_fields = settings.without_item_fields()
@@ -230,17 +234,9 @@ class _Finder:
         checksums = sorted(
             f"{each.sha256}  {name_as_text(part.name)}" for part, each in parts.items()
         )
-        file = self._sources.file_at(path)
-        names_model = "model" in terms.options.columns or "model" in terms.options.supplied
-        is_named = (
-            reader.name == TABLE_READER and names_model and file.suffix not in DOCUMENT_SUFFIXES
-        )
-        facts = () if is_named else reader.facts_in_path(file)
         entry = SourceFile(
             source_path=self._sources.project.show(path),
-            reading_id=ledger.reading_id(
-                identity.sha256, checksums, reader.name, reader.version, terms.options_hash, facts
-            ),
+            reading_id="",
             sha256=str(identity.sha256),
             companions=checksums,
             reader=reader.name,
@@ -250,7 +246,21 @@ class _Finder:
             snapshot_number=self._snapshot_number,
             read_at=self._now,
         )
-        return FoundLog(entry, partial(self._job, entry, file, list(parts), terms), facts)
+        held = self._current.get(entry.source_path)
+        if held and held.covers(entry):
+            entry.reading_id = held.reading_id
+            return FoundLog(entry)
+
+        file = self._sources.file_at(path)
+        names_model = "model" in terms.options.columns or "model" in terms.options.supplied
+        is_named = (
+            reader.name == TABLE_READER and names_model and file.suffix not in DOCUMENT_SUFFIXES
+        )
+        facts = () if is_named else reader.facts_in_path(file)
+        entry.reading_id = ledger.reading_id(
+            identity.sha256, checksums, reader.name, reader.version, terms.options_hash, facts
+        )
+        return FoundLog(entry, self._job(entry, file, list(parts), terms), facts)
 
     def _job(self, entry: SourceFile, file: LogFile, parts: list[Path], terms: _Terms) -> ReadJob:
         others = [LogFile(part, self._limits) for part in parts]
@@ -284,17 +294,6 @@ class _Finder:
             keeps_fields = source.supplied.get("benchmark") not in self._without_fields
             self._terms[key] = _Terms(options, options_hash, _supplied(source), keeps_fields)
         return self._terms[key]
-
-
-def _unread(logs: list[FoundLog], before: list[SourceFile]) -> list[ReadJob]:
-    stored = {entry.reading_id for entry in before}
-    current = {entry.source_path: entry for entry in before if entry.state == ledger.CURRENT}
-    jobs = {}
-    for log in logs:
-        known = current.get(log.entry.source_path)
-        if log.entry.reading_id not in stored and not (known and known.covers(log.entry)):
-            jobs[log.entry.reading_id] = log.job()
-    return list(jobs.values())
 
 
 def _with_fresh_settings(

@@ -64,6 +64,11 @@ def _names(companions: Iterable[str]) -> set[str]:
     return {each.partition("  ")[2] for each in companions}
 
 
+def current_files(ledger: Iterable[SourceFile]) -> dict[str, SourceFile]:
+    """By path."""
+    return {entry.source_path: entry for entry in ledger if entry.state == CURRENT}
+
+
 def updated(
     ledger: list[SourceFile],
     found: Iterable[SourceFile],
@@ -77,7 +82,7 @@ def updated(
     read by another version of its reader supersedes its earlier reading.
     """
     history = [entry for entry in ledger if entry.state != CURRENT]
-    current = {entry.source_path: entry for entry in ledger if entry.state == CURRENT}
+    current = current_files(ledger)
     found_by_path = {each.source_path: each for each in found}
 
     arrivals = []

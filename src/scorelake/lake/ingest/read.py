@@ -12,7 +12,7 @@ import polars as pl
 
 from scorelake.errors import LogError
 from scorelake.lake.compaction import ROWS_OF_A_LARGE_FILE
-from scorelake.lake.frames import column_of, frame_of, schema_of, store_frame
+from scorelake.lake.frames import column_of, empty_frame, frame_of, schema_of, store_frame
 from scorelake.lake.ingest.magnitudes import require_plausible, without_vast_scores
 from scorelake.lake.ingest.refusals import CHANGED, Refusal, refusal_for
 from scorelake.lake.ingest.spellings import as_stored, stored_field, stored_id
@@ -238,7 +238,7 @@ def _take_a_large_file(frames: list[pl.DataFrame]) -> list[pl.DataFrame]:
 
 def _all_attempts(frames: list[pl.DataFrame]) -> pl.DataFrame:
     """In the order of the runs, so that a look-up can skip most row groups."""
-    empty = pl.DataFrame(schema=schema_of("logged_attempts"))
+    empty = empty_frame("logged_attempts")
     if not frames:
         return empty
     in_order = sorted(frames, key=lambda frame: frame["run_id"][0])

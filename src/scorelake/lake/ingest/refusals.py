@@ -12,7 +12,6 @@ from scorelake.lake.store import Store
 from scorelake.readers.files import STILL_WRITING, LogFile
 from scorelake.readers.formats.score_table.advice import NeedsMapping
 from scorelake.readers.limits import Limits
-from scorelake.readers.redaction import redact
 from scorelake.schemas import fingerprint
 
 CACHE = "refusals.json"
@@ -37,9 +36,8 @@ def refusal_for(error: Exception, file: LogFile, culprit: str) -> Refusal:
         case LogError():
             is_elsewhere = error.where not in (None, file.path.name)
             lead = f"needs {error.where}, which " if is_elsewhere else ""
-            reason = redact(lead + error.as_sentences())
             settings = as_stored(error.settings) if isinstance(error, NeedsMapping) else None
-            return Refusal(reason.encode("utf-8", "replace").decode(), settings=settings)
+            return Refusal(as_stored(lead + error.as_sentences()), settings=settings)
         case MemoryError():
             return Refusal("needs more memory than this build may use.", is_lasting=False)
         case OSError(strerror=str(cause)):
@@ -66,11 +64,8 @@ class KnownRefusals:
     def __init__(self, store: Store, limits: Limits) -> None:
         self._store = store
         self._conditions = reading_conditions(limits)
-        try:
-            cache = msgspec.json.decode((store.local / CACHE).read_bytes(), type=_Cache)
-        except (FileNotFoundError, msgspec.DecodeError):
-            cache = _Cache(self._conditions, {})
-        self._refusals = cache.refusals if cache.conditions == self._conditions else {}
+        cache = store.read_local(CACHE, _Cache)
+        self._refusals = cache.refusals if cache and cache.conditions == self._conditions else {}
 
     def get(self, key: str) -> Refusal | None:
         return self._refusals.get(key)

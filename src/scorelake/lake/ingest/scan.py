@@ -39,16 +39,19 @@ class Stamp(NamedTuple):
     modified_ns: int
     changed_ns: int
 
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
 
 NOT_FETCHED = Stamp(0, 0, 0)
 
 
 def stamp_of(path: Path) -> Stamp | None:
     try:
-        status = path.stat()
+        return Stamp.of(path.stat())
     except OSError:
         return None
-    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 class Sources:
@@ -112,22 +115,19 @@ class Sources:
         buckets = [path for path in self.by_path if path.is_relative_to(self.project.mirror)]
         if buckets and not only_extra:
             self.unfetched = Mirror(self.project, self.limits).refresh(buckets, may_hold_logs)
-        paths = self.files_under(extra if only_extra else [*self.by_path, *extra])
-        stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
-        return stamps | dict.fromkeys(self.unfetched, NOT_FETCHED)
+        roots = extra if only_extra else [*self.by_path, *extra]
+        found = dict(each for root in roots for each in self._files_at(root, visited=set()))
+        for name in (METRICS_FILE, REPORT_FILE):
+            found.pop(self.project.root / name, None)
+        in_order = dict(sorted(found.items(), key=lambda each: each[0].parts))
+        return in_order | dict.fromkeys(self.unfetched, NOT_FETCHED)
 
-    def files_under(self, roots: Sequence[Path]) -> list[Path]:
-        paths = {path for root in roots for path in self._files_at(root, visited=set())}
-        own = {self.project.root / name for name in (METRICS_FILE, REPORT_FILE)}
-        listed = (path for path in paths - own if path.name != DEEPEVAL_FOLDER)
-        return sorted(listed, key=lambda path: path.parts)
-
-    def _files_at(self, path: Path, visited: set[str]) -> Iterator[Path]:
+    def _files_at(self, path: Path, visited: set[str]) -> Iterator[tuple[Path, Stamp]]:
         try:
-            mode = path.stat().st_mode
-            if stat.S_ISREG(mode):
-                yield path
-            elif stat.S_ISDIR(mode):
+            status = path.stat()
+            if stat.S_ISREG(status.st_mode) and path.name != DEEPEVAL_FOLDER:
+                yield path, Stamp.of(status)
+            elif stat.S_ISDIR(status.st_mode):
                 yield from self._files_in(path, visited)
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
@@ -135,19 +135,13 @@ class Sources:
             elif os.path.islink(path):
                 self.unfetched[path] = "is a link that leads nowhere. Mend it or remove it."
 
-    def _files_in(self, folder: Path, visited: set[str]) -> Iterator[Path]:
-        """Unlike `os.walk`, a listing tells a file from a pipe without a look at each."""
+    def _files_in(self, folder: Path, visited: set[str]) -> Iterator[tuple[Path, Stamp]]:
         real_folder = os.path.realpath(folder)
         if folder in self._own_folders or real_folder in visited:
             return
         visited.add(real_folder)
-        entries = [entry for entry in os.scandir(folder) if may_hold_logs(entry.name)]
-        can_be_entered = os.access(folder, os.X_OK)
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            if can_be_entered and entry.is_file(follow_symlinks=False):
-                yield folder / entry.name
-            else:
-                yield from self._files_at(folder / entry.name, visited)
+        for name in sorted(filter(may_hold_logs, os.listdir(folder))):
+            yield from self._files_at(folder / name, visited)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scorelake.analysis.diagnosis.contamination import declared_twins
+from scorelake.analysis.diagnosis.contamination import declared_visibility
 from scorelake.analysis.diagnosis.peers import Signal
 from scorelake.analysis.index.causes.case import Case, Probe
 from scorelake.analysis.index.causes.remarks import (
@@ -66,8 +66,7 @@ def contamination(case: Case) -> Probe:
 
 def _is_private(case: Case, name: str) -> bool:
     settings, benchmark = case.evidence.tables.settings, case.board.columns[name].leaf.benchmark
-    twins = [twin.name for twin in declared_twins(settings) if twin.signal == "private_twin"]
-    return settings.benchmark(benchmark).visibility == "private" or benchmark in twins
+    return declared_visibility(settings, benchmark) == "private"
 
 
 def _signals(case: Case, model: str, names: list[str]) -> list[tuple[str, Signal]]:

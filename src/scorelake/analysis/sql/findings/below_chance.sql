@@ -26,6 +26,6 @@ select
     metric,
     value,
     by_guessing,
-    range_low = 0 and range_high = 1 as is_fraction
+    {IS_FRACTION} as is_fraction
 from judged
 where direction * (by_guessing - coalesce(at_best, value)) > 1e-9

@@ -26,7 +26,7 @@ unscaled as (
 fractions as (
     select source_path, list(distinct benchmark order by benchmark) as names
     from headlines
-    where range_low = 0 and range_high = 1 and value > 0 and basis not in ('items', 'counts')
+    where {IS_FRACTION} and value > 0 and basis not in ('items', 'counts')
         and benchmark not in (select unnest($benchmarks_with_range::varchar[]))
     group by source_path
 )
