@@ -161,7 +161,7 @@ def test_clustered_comparisons_hold_their_error_rates():
 def test_unpaired_limits_are_close_to_newcombes_published_example():
     effect = unpaired(proportion(48, 80), proportion(56, 70))
     assert (effect.low, effect.high) == approx((0.0524, 0.3339), abs=0.002)
-    assert "unpaired" in effect.caveats
+    assert effect.is_unpaired
 
 
 def test_the_unpaired_test_agrees_with_its_interval_and_holds_its_level():
@@ -220,6 +220,6 @@ def test_a_sum_of_one_effect_is_that_effect():
 def test_a_sum_lacks_what_any_term_lacks():
     known = symmetric_effect(5, 1, 1)
     assert combine([known, Effect(1.0)], [1, 1]) == Effect(6.0)
-    untested = combine([known, Effect(1.0, 1, 1, -1, 3, caveats=("assumed_transfer",))], [1, 1])
+    untested = combine([known, Effect(1.0, 1, 1, -1, 3, is_unpaired=True)], [1, 1])
     assert untested.low > 0
-    assert (untested.p_value, untested.caveats) == (None, ("assumed_transfer",))
+    assert (untested.p_value, untested.is_unpaired) == (None, True)

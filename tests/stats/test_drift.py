@@ -30,7 +30,6 @@ def test_a_change_splits_into_four_terms():
         Items(floats(0, 0, 0, 0, 1)),
         Design(UNIT),
     )
-    assert split.total == approx(-0.125)
     assert [term.value for term in terms(split)] == approx([-0.225, -0.3, 0.15, 0.25])
     assert split.removed.guarded_variance == approx((3 / 8) ** 2 * (12 / 49 / 5 + 4 / 25 / 3))
     assert split.edited.guarded_variance == approx((1 / 5) ** 2 * (1 + 2.75 / 20))
@@ -48,7 +47,6 @@ def test_the_terms_always_add_up(seed):
     old = np.mean([*common.old, *edited.old, *removed.values])
     new = np.mean([*common.new, *edited.new, *added.values])
     assert sum(term.value for term in terms(split)) == approx(new - old, abs=1e-12)
-    assert split.total == approx(new - old)
 
 
 def test_empty_sets_contribute_nothing_and_no_common_item_identifies_nothing():
@@ -105,7 +103,6 @@ def test_borrowed_bridges_widen_the_interval_and_give_no_verdict():
     model = borrow_bridges(common, [-0.08, -0.1, -0.12]).model
     reach = np.hypot(stats.norm.ppf(0.975) * 0.02, stats.t.ppf(0.975, 2) * 0.02 * (4 / 3) ** 0.5)
     assert (model.low, model.high) == approx((-0.4 - reach, -0.4 + reach))
-    assert model.caveats == ("assumed_transfer",)
     assert verdict(model, model.p_value, 1.0) == "inconclusive"
     assert borrow_bridges(common, [-0.1, -0.2]) is None
 
@@ -124,7 +121,7 @@ def test_five_anchors_predict_and_test_a_sixth_model(width):
     assert result.effect.low / width == approx(0.6 - 0.511301, abs=1e-6)
 
 
-@pytest.mark.parametrize("transform", [UNIT, "identity", "log"])
+@pytest.mark.parametrize("transform", [UNIT, "identity"])
 def test_held_out_figures_equal_those_of_refitting(transform):
     rng = np.random.default_rng(3)
     old = rng.uniform(0.2, 0.7, 25)
@@ -146,10 +143,8 @@ def test_links_are_withheld_without_the_evidence():
     assert fit_link(np.full(5, 0.3), NEW, UNIT) == "no_spread"
     assert fit_link(OLD, OLD, UNIT) == "perfect_fit"
     assert fit_link(OLD, 100 * NEW, UNIT) == "outside_scale"
-    assert fit_link(OLD - 0.2, NEW, "log") == "outside_scale"
     beyond = excess(fit_link(OLD, NEW, UNIT), 0.9, 0.99)
     assert (beyond.one_sided_p, beyond.effect.p_value) == (None, None)
-    assert beyond.effect.caveats == ("extrapolated",)
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 40])

@@ -106,8 +106,4 @@ def borrow_bridges(common: Effect, peer_shifts: Sequence[float] | Floats) -> Att
         model = symmetric_effect(
             model.value, common.variance + shift_variance, common.guarded_variance + guarded_shift
         )
-    return Attribution(_assumed(model, common.caveats), _assumed(setup, ()))
-
-
-def _assumed(effect: Effect, caveats: tuple[str, ...]) -> Effect:
-    return replace(effect, p_value=None, caveats=(*caveats, "assumed_transfer"))
+    return Attribution(replace(model, p_value=None), replace(setup, p_value=None))

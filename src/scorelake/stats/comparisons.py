@@ -87,13 +87,9 @@ def paired(differences: Floats, design: Design) -> Paired:
         are_clusters_fixed=design.are_clusters_fixed,
         step=design.step,
     )
-    effect = Effect(
-        mean,
-        width=width,
-        n_moved=wins + losses,
-        residuals=(residuals,),
+    effect = from_residuals(
+        Effect(mean, width=width, n_moved=wins + losses, residuals=(residuals,))
     )
-    effect = from_residuals(effect)
     if width and effect.degrees:
         effect = replace(effect, unseen=unseen_collapse(width, effect.degrees + 1))
     is_independent = math.isclose((effect.degrees or 0) + 1, len(differences))
@@ -138,20 +134,15 @@ def unpaired(old: Estimate, new: Estimate) -> Effect:
     Each side of the interval combines the sides of the two scores that push that way.
     """
     value = new.value - old.value
-    caveats = tuple(sorted({"unpaired", *old.caveats, *new.caveats}))
+    untested = Effect(value, is_unpaired=True)
     if old.low is None or old.high is None or new.low is None or new.high is None:
-        return Effect(value, caveats=caveats)
+        return untested
     if old.se is None or new.se is None:
-        return Effect(value, caveats=caveats)
+        return untested
     assert old.guarded_variance is not None and new.guarded_variance is not None
     below = math.hypot(new.value - new.low, old.high - old.value) / Z
     above = math.hypot(new.high - new.value, old.value - old.low) / Z
     if (below if value > 0 else above) == 0:
-        return Effect(value, caveats=caveats)
-    effect = Effect(
-        value,
-        variance=old.se**2 + new.se**2,
-        guarded_variance=old.guarded_variance + new.guarded_variance,
-        caveats=caveats,
-    )
-    return inferred(effect, (below, above))
+        return untested
+    variance, guarded = old.se**2 + new.se**2, old.guarded_variance + new.guarded_variance
+    return inferred(replace(untested, variance=variance, guarded_variance=guarded), (below, above))

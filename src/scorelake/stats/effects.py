@@ -46,7 +46,8 @@ class Effect:
     low: float | None = None
     high: float | None = None
     p_value: float | None = None
-    caveats: tuple[str, ...] = ()
+    is_unpaired: bool = False
+    """Some of it comes from two scores' own intervals, and not from their items."""
     degrees: float | None = None
     """Of Student's t. None where the normal distribution applies."""
     width: float | None = None
@@ -143,7 +144,7 @@ def from_residuals(effect: Effect, keeps_fixed: bool = True) -> Effect:
     """With the variance, interval and test that its residuals give."""
     spread = spread_of(effect.residuals, keeps_fixed)
     if spread is None:
-        return Effect(effect.value, caveats=effect.caveats, n_moved=effect.n_moved)
+        return Effect(effect.value, is_unpaired=effect.is_unpaired, n_moved=effect.n_moved)
     if not spread.largest:  # every item moved alike, or none did
         n_items = max(len(part.values) for part in effect.residuals)
         spread = spread._replace(largest=(abs(effect.value) or effect.width or 0.0) / n_items)
@@ -226,7 +227,7 @@ def combine(effects: Sequence[Effect], weights: Sequence[float]) -> Effect:
         return terms[0] if terms else NO_EFFECT
     total = _sum(terms)
     if not total.guarded_variance:
-        return Effect(total.value, caveats=total.caveats)
+        return Effect(total.value, is_unpaired=total.is_unpaired)
     total = inferred(replace(total, degrees=_welch_degrees(terms, total.guarded_variance)))
     is_tested = all(term.p_value is not None for term in terms)
     return total if is_tested else replace(total, p_value=None)
@@ -238,7 +239,7 @@ def _sum(terms: Sequence[Effect]) -> Effect:
         value=math.fsum(term.value for term in terms),
         variance=_sum_if_known([term.variance for term in terms]),
         guarded_variance=_sum_if_known([term.guarded_variance for term in terms]),
-        caveats=tuple(sorted({caveat for term in terms for caveat in term.caveats})),
+        is_unpaired=any(term.is_unpaired for term in terms),
         width=_sum_if_known([term.width for term in terms]),
         unseen=sum(term.unseen for term in terms),
         n_moved=None if n_moved is None else int(n_moved),

@@ -13,7 +13,7 @@ from .estimates import Scale
 
 MIN_ANCHORS = 5
 
-Transform = Scale | Literal["identity", "log"]
+Transform = Scale | Literal["identity"]
 """What makes scores roughly linear. A scale means the arcsine of the root of its fraction."""
 
 Refusal = Literal["too_few_anchors", "no_spread", "perfect_fit", "outside_scale"]
@@ -118,7 +118,7 @@ def excess(link: Link, old: float, observed: float) -> Excess | None:
     value = observed - prediction.value
     if prediction.is_extrapolated:
         low, high = observed - prediction.high, observed - prediction.low
-        return Excess(Effect(value, low=low, high=high, caveats=("extrapolated",)), statistic, None)
+        return Excess(Effect(value, low=low, high=high), statistic, None)
     degrees = link.n_anchors - 2
     reach = critical_value(degrees) * spread
     low, high = observed - _backward(link.transform, np.array([centre + reach, centre - reach]))
@@ -159,18 +159,18 @@ def _family_means(values: Floats, families: Integers | None) -> Floats:
 def _accepts(transform: Transform, values: Floats) -> bool:
     if isinstance(transform, Scale):
         return transform.contains(values.min()) and transform.contains(values.max())
-    return bool(np.isfinite(values).all() and (transform == "identity" or values.min() > 0))
+    return bool(np.isfinite(values).all())
 
 
 def _forward(transform: Transform, values: Floats) -> Floats:
     if isinstance(transform, Scale):
         fractions = np.clip((values - transform.low) / transform.width, 0, 1)
         return np.asarray(np.arcsin(np.sqrt(fractions)))
-    return np.log(values) if transform == "log" else values
+    return values
 
 
 def _backward(transform: Transform, values: Floats) -> Floats:
     if isinstance(transform, Scale):
         fractions = np.sin(np.clip(values, 0, math.pi / 2)) ** 2
         return np.asarray(transform.low + transform.width * fractions)
-    return np.exp(values) if transform == "log" else values
+    return values

@@ -41,9 +41,8 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Split:
-    """Four terms that add up to the total. They are correlated: never add their variances."""
+    """Four terms that add up to the change. They are correlated: never add their variances."""
 
-    total: float
     removed: Effect
     added: Effect
     edited: Effect
@@ -101,7 +100,6 @@ def split_change(
         )
         edited_effect = scaled(gap, len(edited.old) / len(old_kept))
     return Split(
-        total=float(new.mean() - old.mean()),
         removed=removed_effect,
         added=added_effect,
         edited=edited_effect,
@@ -122,7 +120,6 @@ def split_scores(
         return Effect(value) if value else NO_EFFECT
 
     return Split(
-        total=whole[1] - whole[0],
         removed=term(kept[0] - whole[0]),
         added=term(whole[1] - kept[1]),
         edited=term((kept[1] - float(common.new.mean())) - (kept[0] - float(common.old.mean()))),

@@ -89,8 +89,8 @@ def adaptive_twin(fixed: ModelScore, scores: Iterable[ModelScore]) -> ModelScore
 def fair_difference(evidence: Evidence, old: ModelScore, new: ModelScore) -> Effect:
     """A subset may be easier than the whole, so a partial run is tested only on the same items."""
     effect = score_difference(evidence, old, new)
-    if "unpaired" in effect.caveats and (old.is_partial or new.is_partial):
-        return Effect(effect.value, caveats=effect.caveats)
+    if effect.is_unpaired and (old.is_partial or new.is_partial):
+        return Effect(effect.value, is_unpaired=True)
     return effect
 
 
@@ -171,7 +171,7 @@ def _row(
         ci_high=gap.high,
         p_value=gap.p_value,
         adjusted_p_value=adjusted_p,
-        is_paired="unpaired" not in gap.caveats,
+        is_paired=not gap.is_unpaired,
         is_fraction=fixed.is_fraction,
         is_fixed_assumed=fixed.track != "fixed",
         best_rival=rival.model if rival else None,
