@@ -13,3 +13,4 @@ columns:
     type: DOUBLE
     required: true
     doc: The part of it that items which vary on their own would give.
+  outage_run_ids: {type: "VARCHAR[]", doc: Further runs that lie far from these and are left out.}

@@ -11,7 +11,7 @@ from scorelake import Lake
 from scorelake.errors import QueryError
 from scorelake.report.charts.series import series_of
 from scorelake.report.charts.trends import trend_panel
-from support.facts import judged, warnings
+from support.facts import gated, judged, warnings
 
 FIRST_NIGHT = date(2026, 3, 1)
 SWAPPED = [0.70, 0.71] * 10 + [0.66, 0.67, 0.66, 0.67]
@@ -39,6 +39,7 @@ def checkpoints(model, benchmark, values):
     ]
 
 
+FLAKY = [value - 0.2 * (at % 5 == 2) for at, value in enumerate(STEADY)]
 RISING = [0.3 + 0.01 * at for at in range(20)]
 DIPPING = [value - 0.15 * (at == 12) for at, value in enumerate(RISING)]
 FADING = [0.5 - 0.001 * (at - 8) ** 2 for at in range(20)]
@@ -71,6 +72,9 @@ ROWS = [
     *nights("paused", SWAPPED[20:], "rest", first=80),
     *nights("outage", [*STEADY, 0.01], "down"),
     *nights("restored", [*STEADY[:6], 0.01, *STEADY[6:]], "up"),
+    *nights("flaky", FLAKY, "split"),
+    *nights("unlucky", [0.5], "split"),
+    *nights("poorer", [0.5], "down"),
     *nights("twice", [0.74, 0.50], "apart"),
     *nights("same", [0.69, 0.69], "apart"),
     *nights("weak", [0.3], "apart"),
@@ -223,6 +227,21 @@ def test_one_bad_night_is_one_finding(project):
 def test_an_outage_among_many_runs_is_no_run_noise(project, model):
     noise = project.row(f"from run_noise where model = '{model}'")
     assert (len(noise["run_ids"]), noise["run_variance"]) == (24, pytest.approx(variance(STEADY)))
+
+
+def test_bad_runs_that_keep_coming_are_run_noise(project, lake):
+    noise = project.row("from run_noise where model = 'flaky'")
+    assert noise["run_variance"] == pytest.approx(variance(FLAKY))
+    assert judged(lake, "flaky", "unlucky", benchmark="split").row.verdict == "inconclusive"
+
+
+def test_an_outage_is_named_where_it_is_compared_and_lets_no_candidate_pass(lake):
+    (warning,) = warnings(judged(lake, "outage", "poorer", benchmark="down"))
+    assert (warning.code, warning.side) == ("outage", "old")
+    assert warning.size == pytest.approx(0.01 - fmean(STEADY))
+    (check,) = gated(lake, "outage", "poorer", benchmark="down").checks
+    assert (check.outcome, check.reason.code) == ("cannot_tell", "outage")
+    assert gated(lake, "poorer", "outage", benchmark="down").outcome == "fail"
 
 
 def test_two_repeats_that_lie_far_apart_are_named_where_they_widen_an_interval(lake):

@@ -72,3 +72,12 @@ def test_the_first_nights_of_a_large_drop_are_no_outage(level):
     values = np.array([*STEADY * 3, *[level, level + 0.01] * 3])
     (shift,) = find_shifts(values, 1 / 500)
     assert shift.start == 60 and find_shifts(values[: shift.alarm + 1], 1 / 500) == [shift]
+
+
+@pytest.mark.parametrize(("pattern", "alarm"), [([0.4, 0.4, 0.7], 67), ([0.4, 0.7], 70)])
+def test_bad_nights_that_keep_coming_are_a_shift_from_the_first_of_them(pattern, alarm):
+    values = np.array([*STEADY * 3, *pattern * 10])
+    (shift,) = find_shifts(values, 1 / 500)
+    assert shift == (60, alarm)
+    for n_nights in range(60, len(values)):
+        assert find_shifts(values[:n_nights], 1 / 500) == [shift] * (n_nights > alarm)

@@ -262,6 +262,7 @@ class RepeatedRuns:
     has_items: bool
     run_variance: float
     item_variance: float
+    outage_run_ids: list[str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,17 @@
 """Run-to-run noise, measured on the lake's repeats and borrowed by every comparison."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
 from statistics import fmean, median, variance
+from typing import Literal
 
 import numpy as np
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import AGGREGATE, COUNTS, ITEMS, ModelScore, RepeatedRuns
-from scorelake.stats.outages import FAR, find_outages
+from scorelake.stats.outages import FAR, rare_outages
 from scorelake.stats.run_noise import Repeats, RunNoise, item_variance, pooled_noise
 
 
@@ -19,6 +20,8 @@ class BorrowedNoise:
     noise: RunNoise | None
     """None where too few runs were repeated."""
     groups: Sequence[RepeatedRuns]
+    outages: Mapping[Literal["old", "new"], float]
+    """For a side that is itself left out as an outage, how far it lies above its repeats."""
 
 
 def find_repeated_runs(
@@ -30,22 +33,23 @@ def find_repeated_runs(
     """
     complete = ([run for run in runs if not run.is_partial] for runs in repeats if len(runs) > 1)
     groups = [
-        _without_outages(alike)
+        alike
         for runs in complete
         for basis in (ITEMS, COUNTS, AGGREGATE)
         if len(alike := [run for run in runs if run.basis == basis]) > 1
     ]
     evidence.load_parts(run for runs in groups for run in runs)
-    return (measure_repeats(evidence, runs) for runs in groups)
+    return (_measure_without_outages(evidence, runs) for runs in groups)
 
 
-def _without_outages(runs: list[ModelScore]) -> list[ModelScore]:
+def _measure_without_outages(evidence: Evidence, runs: list[ModelScore]) -> RepeatedRuns:
     """No run counts as far from the others unless it is also far beyond its standard error."""
     error = median(run.se or 0.0 for run in runs)
     if not error:
-        return runs
-    values = np.array([run.value for run in reversed(runs)])
-    return list(compress(runs, ~find_outages(values, error).is_out[::-1]))
+        return measure_repeats(evidence, runs)
+    is_out = rare_outages(np.array([run.value for run in reversed(runs)]), error)[::-1]
+    outage_run_ids = [run.run_ids[0] for run in compress(runs, is_out)]
+    return measure_repeats(evidence, list(compress(runs, ~is_out)), outage_run_ids)
 
 
 def unlike_repeats(
@@ -80,7 +84,25 @@ def borrowed_noise(
         others = [rest for group in groups if (rest := _without(evidence, group, new.run_ids))]
         groups = others if is_among_its_own or noise_of(others) else groups
     noise = noise_of(groups)
-    return BorrowedNoise(noise and noise.between(old.n_runs, new.n_runs), groups)
+    outages = dict(_outages(evidence, old, new, found.values()))
+    return BorrowedNoise(noise and noise.between(old.n_runs, new.n_runs), groups, outages)
+
+
+def _outages(
+    evidence: Evidence, old: ModelScore, new: ModelScore, groups: Iterable[RepeatedRuns]
+) -> Iterator[tuple[Literal["old", "new"], float]]:
+    """Where a run is held against its own repeats, its distance from them is the very answer."""
+    sides: dict[Literal["old", "new"], ModelScore] = {"old": old, "new": new}
+    for group in groups:
+        if old.run_ids[0] in group.run_ids or new.run_ids[0] in group.run_ids:
+            continue
+        for side, score in sides.items():
+            if set(score.run_ids) <= set(group.outage_run_ids or ()):
+                yield side, score.value - _mean_of(evidence, group)
+
+
+def _mean_of(evidence: Evidence, group: RepeatedRuns) -> float:
+    return fmean(run.value for run in evidence.scores_of_runs(group.run_ids, group.metric))
 
 
 def _fell_below_its_repeats(
@@ -89,7 +111,7 @@ def _fell_below_its_repeats(
     own = next((group for group in groups if score.run_ids[0] in group.run_ids), None)
     if own is None or score.n_runs > 1:
         return False
-    usual = fmean(run.value for run in evidence.scores_of_runs(own.run_ids, own.metric))
+    usual = _mean_of(evidence, own)
     return score.value > usual if score.higher_is_better is False else score.value < usual
 
 
@@ -105,10 +127,13 @@ def _without(evidence: Evidence, group: RepeatedRuns, run_ids: list[str]) -> Rep
         return group
     if len(others) < 2:
         return None
-    return measure_repeats(evidence, evidence.scores_of_runs(others, group.metric))
+    runs = evidence.scores_of_runs(others, group.metric)
+    return measure_repeats(evidence, runs, group.outage_run_ids)
 
 
-def measure_repeats(evidence: Evidence, runs: Sequence[ModelScore]) -> RepeatedRuns:
+def measure_repeats(
+    evidence: Evidence, runs: Sequence[ModelScore], outage_run_ids: list[str] | None = None
+) -> RepeatedRuns:
     first, has_items = runs[0], runs[0].has_items
     of_totals = fmean((run.se or 0.0) ** 2 for run in runs)
     return RepeatedRuns(
@@ -120,6 +145,7 @@ def measure_repeats(evidence: Evidence, runs: Sequence[ModelScore]) -> RepeatedR
         has_items=has_items,
         run_variance=variance(run.value for run in runs),
         item_variance=_of_items(evidence, runs) if has_items else of_totals,
+        outage_run_ids=outage_run_ids or None,
     )
 
 

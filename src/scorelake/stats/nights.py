@@ -1,7 +1,7 @@
 """Lasting shifts in a series of nightly scores.
 
 A night is judged on the nights up to it, so later nights neither move nor withdraw a shift.
-Nights of outage play no part.
+Nights of outage play no part, unless they keep coming.
 """
 
 from functools import lru_cache
@@ -34,7 +34,14 @@ def find_shifts(values: Floats, resolution: float) -> list[Shift]:
     outages = find_outages(values, resolution)
     kept = np.flatnonzero(~outages.is_out)
     found = _shifts(values[kept], ~outages.was_in_doubt[kept], resolution)
-    return [Shift(int(kept[each.start]), int(kept[each.alarm])) for each in found]
+    shifts: list[Shift] = []
+    for each in found:
+        start, alarm = int(kept[each.start]), int(kept[each.alarm])
+        if outages.is_recurring[start]:  # its first nights passed for outages
+            first = shifts[-1].start if shifts else 0
+            start = first + _best_split(values[first : alarm + 1])
+        shifts.append(Shift(start, alarm))
+    return shifts
 
 
 def _shifts(values: Floats, can_alarm: Flags, resolution: float) -> list[Shift]:

@@ -51,6 +51,7 @@ WarningCode = Literal[
     "earlier_step",
     "picked_as_best",
     "unlike_repeats",
+    "outage",
 ]
 CaveatCode = Literal[
     "assumed_same_setup",

@@ -67,9 +67,11 @@ class Lens(Evidence):
         return self._all_seen(self.whole.scores_of_runs(run_ids, metric))
 
     def repeated_runs(self, score: ModelScore) -> list[RepeatedRuns]:
-        groups = self.whole.repeated_runs(score)
-        repeats = (self.scores_of_runs(group.run_ids, group.metric) for group in groups)
-        return [measure_repeats(self, runs) for runs in repeats if len(runs) > 1]
+        return [
+            measure_repeats(self, runs, group.outage_run_ids)
+            for group in self.whole.repeated_runs(score)
+            if len(runs := self.scores_of_runs(group.run_ids, group.metric)) > 1
+        ]
 
     def members(self, group: Revision) -> dict[str, Revision]:
         """A change to a member with none of the items is no change to them."""

@@ -37,6 +37,7 @@ def with_noise_and_reach(analysis: Analysis, borrowed: BorrowedNoise) -> Analysi
         runs := unlike_repeats(analysis.evidence, borrowed.groups, analysis.new)
     ):
         caveats.append(Caveat("unlike_repeats", runs=runs, changes=particular_changes(*runs)))
+    caveats += (Caveat("outage", side, size=size) for side, size in borrowed.outages.items())
     return analysis.with_caveats(caveats)
 
 

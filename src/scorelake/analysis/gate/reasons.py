@@ -22,6 +22,7 @@ ReasonCode = Literal[
     "failures",
     "partial_run",
     "earlier_step",
+    "outage",
     "few_common_items",
     "unscored",
     "unparsed",
@@ -70,6 +71,8 @@ def block_on_passing(analysis: Analysis, limit: float) -> Reason | None:
     for caveat in analysis.caveats:
         if caveat.code == "earlier_step" and caveat.side == "new":
             return Reason("earlier_step", n=caveat.n)
+        if caveat.code == "outage" and (caveat.size * new.direction > 0) == (caveat.side == "new"):
+            return Reason("outage", side=caveat.side)
     for side, score in sides:
         if score.is_partial:
             return Reason("partial_run", in_full(analysis), side, n=score.n_items or 0)

@@ -86,6 +86,13 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
             return picked_as_best(analysis.sides[caveat.side].name, caveat.n, caveat.names)
         case "unlike_repeats":
             return _about_unlike_repeats(caveat)
+        case "outage":
+            score, size = analysis.sides[caveat.side], points(abs(caveat.size), is_fraction)
+            return (
+                f"Run {score.run_ids[0]} of {score.name} lies {size} "
+                f"{'below' if caveat.size < 0 else 'above'} its own repeats, which the interval "
+                "does not allow for. If it is broken, withdraw it."
+            )
         case "restated_between" if restated := analysis.restated:
             return (
                 f"Between the dates of the two figures, {count(restated.n_models, 'score')} on "
@@ -202,8 +209,12 @@ def _caveat(caveat: Caveat, analysis: Analysis) -> str:
             n_runs = Counter(group.model for group in caveat.repeats for _ in group.run_ids)
             sources = listing(f"{model} ({n} runs)" for model, n in n_runs.most_common())
             spread = points(caveat.size, is_fraction)
+            said = f"The interval allows for runs that vary by {spread}, as in repeats of {sources}"
+            n_out = sum(len(group.outage_run_ids or ()) for group in caveat.repeats)
             return (
-                f"The interval allows for runs that vary by {spread}, as in repeats of {sources}."
+                f"{said}, but not for {count(n_out, 'run')} far from those."
+                if n_out
+                else f"{said}."
             )
         case "unknown_run_noise" if caveat.names:
             return f"Run noise is unknown, and left out, for {listing(caveat.names)}."

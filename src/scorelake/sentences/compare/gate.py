@@ -32,6 +32,7 @@ REASONS = {
     "failures": "the outcome depends on the failed attempts{failures}",
     "partial_run": "the {side}'s run is partial{items}",
     "earlier_step": "the candidate is step {n}, and its run here is of {name}",
+    "outage": "the {side}'s run lies far from its own repeats, and could hide a {drop}",
     "few_common_items": "the baseline ran only {n:,} of the candidate's {n_items:,} items",
     "unscored": "{share:.1%} of the {side}'s attempts are unscored, and could hide a drop",
     "unparsed": "{metric} parsed {rest:.0%} of the {side}'s replies",
@@ -88,6 +89,9 @@ def describe_way_on(check: Check, commands: Sequence[Command]) -> str | None:
     if reason.code == "earlier_step" and check.judged:
         earlier = (reason.component or check.judged.analysis).new
         return f"Run step {reason.n} on {earlier.benchmark}, or name {earlier.name}."
+    if reason.code == "outage" and check.judged:
+        score = (reason.component or check.judged.analysis).sides[reason.side]
+        return f"Run {score.name} on {score.benchmark} again, or withdraw run {score.run_ids[0]}."
     if reason.code == "no_run":
         like = f" as in {reason.like.source_paths[0]}" if reason.like else ""
         return with_notes(f"Run it on {check.benchmark}{like}.", commands)
