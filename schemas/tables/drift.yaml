@@ -32,7 +32,7 @@ columns:
   flipped_pairs:
     type: "VARCHAR[]"
     required: true
-    doc: Up to 20 of the flips, the highest-scoring first.
+    doc: Up to 20 of the flips among the 200 best anchors, the best first.
   changed:
     type: "VARCHAR[]"
     required: true

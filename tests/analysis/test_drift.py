@@ -80,8 +80,11 @@ def lake(new_project):
         "logs/anchors.csv",
         "model,benchmark,benchmark_version,score\n"
         "a,anchored,1,0.6\nb,anchored,1,0.5\nretired,anchored,1,0.1\n"
-        "a,anchored,2,0.4\nb,anchored,2,0.5\nnewcomer,anchored,2,0.99\n",
+        "a,anchored,2,0.4\nb,anchored,2,0.5\nnewcomer,anchored,2,0.99\n"
+        "slow,latency,1,30\nslower,latency,1,40\nquick,latency,1,10\nquicker,latency,1,5\n"
+        "slow,latency,2,41\nslower,latency,2,40\nquick,latency,2,10\nquicker,latency,2,11\n",
     )
+    project.settings(benchmarks={"latency": {"higher_is_better": False, "range": [0, 60]}})
     return project.build()
 
 
@@ -175,6 +178,11 @@ def test_only_anchor_models_move_the_shift(lake):
     assert found == (2, approx(-0.1), 1, ["b overtook a"], ["retired"])
     moves = step(lake, "anchored", "anchor_models, anchor_shifts")
     assert moves == (["a", "b"], approx([-0.2, 0]))
+
+
+def test_flips_among_the_best_come_first_where_less_is_better(lake):
+    (flips,) = step(lake, "latency", "flipped_pairs")
+    assert flips == ["quick overtook quicker", "slower overtook slow"]
 
 
 def test_the_audit_shows_a_few_benchmarks_unless_asked_for_all(lake):

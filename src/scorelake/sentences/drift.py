@@ -95,9 +95,10 @@ def about_step(step: DriftStep) -> Iterator[str]:
         yield f"{count(step.n_rescored_outputs, 'identical output')} got different scores."
     yield about_shift(step)
     if step.n_flipped_pairs:
-        named = "; ".join(step.flipped_pairs[:MOST_FLIPS_SHOWN])
-        rest = "; ..." if step.n_flipped_pairs > MOST_FLIPS_SHOWN else "."
-        yield f"{count(step.n_flipped_pairs, 'pair')} swapped places: {named}{rest}"
+        swapped = f"{count(step.n_flipped_pairs, 'pair')} swapped places"
+        named = step.flipped_pairs[:MOST_FLIPS_SHOWN]
+        rest = "; ..." if step.n_flipped_pairs > len(named) else "."
+        yield f"{swapped}: {'; '.join(named)}{rest}" if named else f"{swapped}."
 
 
 def how_to_settle(steps: Sequence[DriftStep]) -> str:

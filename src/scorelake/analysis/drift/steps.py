@@ -244,7 +244,8 @@ def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> 
     )
     if not anchors or any(was.scale != now.scale for was, now in anchors):
         return shift, []
-    anchors = sorted(anchors, key=lambda pair: -max(pair[0].value, pair[1].value))
+    direction = anchors[0][1].direction
+    anchors = sorted(anchors, key=lambda pair: -max(direction * each.value for each in pair))
     before, after = (np.array([pair[side].value for pair in anchors]) for side in (0, 1))
     mean = from_items(item_moments(after - before), None)
     low, high = (mean.low, mean.high) if mean.se else (None, None)
@@ -259,15 +260,7 @@ def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> 
     if len(anchors) <= MOST_ANCHORS_NAMED:
         shift = replace(shift, anchor_models=models, anchor_shifts=(after - before).tolist())
     leaders = slice(LEADERS_SEARCHED_FOR_FLIPS)
-    direction = anchors[0][1].direction
     flips = flipped_pairs(direction * before[leaders], direction * after[leaders])
-    n_flips = count_flips(before, after)
-    return (
-        replace(
-            shift, mean_shift=mean.value, shift_low=low, shift_high=high, n_flipped_pairs=n_flips
-        ),
-        [
-            (models[now_ahead], models[was_ahead])
-            for was_ahead, now_ahead in flips[:MOST_FLIPS_NAMED]
-        ],
-    )
+    named = [(models[ahead], models[behind]) for behind, ahead in flips[:MOST_FLIPS_NAMED]]
+    shift = replace(shift, mean_shift=mean.value, shift_low=low, shift_high=high)
+    return replace(shift, n_flipped_pairs=count_flips(before, after)), named
