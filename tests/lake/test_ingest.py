@@ -20,12 +20,20 @@ def lake_files(project):
 
 def test_building_twice_or_with_a_copy_adds_nothing(project):
     log = project.log("a", [1, 0, 1])
-    assert "1 new run from 1 log" in project.says("build")
+    said = project.says("build")
+    assert "1 new run from 1 log" in said and "No logs were looked at" not in said
     before = lake_files(project)
     assert "Nothing new" in project.says("build")
     shutil.copy(log, project.logs / "0-copy.eval")
     assert "Nothing new" in project.says("build")
     assert lake_files(project) == before
+
+
+@pytest.mark.slow
+def test_a_build_without_the_earlier_path_says_that_it_looked_at_no_logs(project):
+    elsewhere = shutil.move(project.log("a", [1, 0, 1]), project.root / "a.eval")
+    assert "No logs were looked at" not in project.says("build", elsewhere)
+    assert "No logs were looked at" in project.says("build")
 
 
 @pytest.mark.slow

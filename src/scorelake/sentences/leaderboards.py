@@ -101,7 +101,7 @@ def about_make_up(board: Leaderboard) -> Iterator[str]:
         if board.earlier_visibility:
             version, before = board.earlier_visibility
             earlier = f" In version {version} it was {_private(before)}."
-        yield f"Its weight on private tasks is {_private(board.visibility)}.{earlier}"
+        yield f"The index's weight on private tasks is {_private(board.visibility)}.{earlier}"
     yield from about_uncorrected(board.uncorrected)
 
 

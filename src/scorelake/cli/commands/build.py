@@ -11,6 +11,8 @@ from scorelake.cli.progress import ProgressDisplay
 from scorelake.cli.terminal import complain, say
 from scorelake.errors import SettingsError
 from scorelake.lake.ingest.advice import TRY_THESE, apart_from_settings
+from scorelake.lake.ingest.scan import Sources
+from scorelake.lake.project import SETTINGS_FILE, Project
 from scorelake.results.projects import BuildReport
 from scorelake.schemas import Finding, Severity, finding_kinds
 from scorelake.wording import about_finding, count, listing, plain
@@ -27,8 +29,8 @@ MOST_LIKE_FILES = 3
 def command(paths: tuple[str, ...], strict: bool, scheduler: str | None, project: str) -> None:
     """Ingest new logs, validate them, derive the tables and publish a snapshot.
 
-    It reads the project's sources (logs/ by default) and any PATH. A file that cannot be read is
-    named, and the rest is published.
+    It reads the project's sources (logs/ by default) and any PATH. A PATH is not remembered, so
+    name it each time. A file that cannot be read is named, and the rest is published.
 
     \b
     Example:
@@ -41,12 +43,23 @@ def command(paths: tuple[str, ...], strict: bool, scheduler: str | None, project
     for finding in report.new_losses[:MOST_FILES_NAMED]:
         complain(f"Lost: {about_finding(finding)}")
     show_report(report)
+    if report.n_runs and not paths:
+        _warn_of_empty_sources(Project.at(project))
     broken = [each for each in report.findings if each.kind == "broken_index"]
     if broken:
         problems = (f"{each.source_path}: {each.message}" for each in broken)
         raise SettingsError("\n".join([*problems, "Everything else was published."]))
     if strict and (refused or report.new_losses):
         sys.exit(CONDITION_FAILED)
+
+
+def _warn_of_empty_sources(project: Project) -> None:
+    """After a build of some PATH, "nothing new" would seem to speak of that folder too."""
+    if Sources(project, project.read_settings()).are_empty():
+        say(
+            "No logs were looked at, since the project's sources hold none. Name their folder, as "
+            f"in `scorelake build PATH`, or list it under `sources:` in {SETTINGS_FILE}."
+        )
 
 
 def _show_refusals(refused: list[Finding]) -> None:

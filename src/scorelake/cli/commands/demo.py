@@ -18,6 +18,7 @@ from scorelake.schemas import Severity
 INDEX = "company"
 OLD, NEW, RIVAL = "sim/aurora-1", "sim/aurora-2", "sim/borealis-1"
 SUGGESTIONS = (
+    f"compare {OLD} {NEW}",
     f"compare {OLD} {NEW} --index {INDEX} --old-version 1",
     f"explain {NEW} {RIVAL} --index {INDEX}",
     f"breakdown {OLD} {NEW} --benchmark contract_review",
@@ -56,7 +57,7 @@ def command(folder: Path, no_build: bool) -> None:
             OLD, NEW, benchmark=costliest, old_version="1", new_version="2"
         )
         say(comparison.summary)
-        heading("The replies that the stricter scorer rejects")
+        heading(f"Replies of {NEW} that passed the old scorer, and fail the new one")
         rejected = lake.items(NEW, NEW, benchmark=costliest, show="lost", limit=2)
         say(rejected.summary)
         show_items(rejected, rejected.is_fraction)

@@ -104,6 +104,11 @@ class Sources:
         unexplained = [self.by_path[path] for path in absent if path not in self.unfetched]
         return [] if self.is_default else unexplained
 
+    def are_empty(self) -> bool:
+        """Rescorings and reviews do not count: they only add to runs from elsewhere."""
+        listed = (path for path, source in self.by_path.items() if source.path not in OWN_SOURCES)
+        return not any(next(self._files_at(path, visited=set()), None) for path in listed)
+
     def list_files(self, extra: Sequence[Path] = (), only_extra: bool = False) -> dict[Path, Stamp]:
         for path in extra:
             if not path.exists():
