@@ -56,7 +56,11 @@ def test_the_python_example_runs(demo, block):
 @pytest.mark.parametrize(
     "block",
     blocks(
-        "yaml", [ROOT / f"docs/{page}.md" for page in ("settings", "indices", "choosing-a-model")]
+        "yaml",
+        [
+            ROOT / f"docs/{page}.md"
+            for page in ("settings", "indices", "choosing-a-model", "your-own-logs")
+        ],
     ),
 )
 def test_the_yaml_examples_are_valid(tmp_path, block):
