@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.scoring.catalog import Run, load_runs
 from scorelake.lake.cache import Cache, CacheSection
 from scorelake.lake.draft import Draft, Rows
@@ -57,10 +58,8 @@ class Validated(NamedTuple):
 def validation(draft: Draft, current_runs: Table, logged_runs: Table) -> Validated:
     draft.only_changed_files(current_runs)
     tables = draft.over(current_runs, logged_runs)
-    runs_by_record = defaultdict(list)
-    for run in load_runs(tables):
-        if run.run_id == run.first_run_id:
-            runs_by_record[_record(run)].append(run)
+    firsts = (run for run in load_runs(tables) if run.run_id == run.first_run_id)
+    runs_by_record = grouped(firsts, _record)
     records, runs = list(runs_by_record), list(runs_by_record.values())
     judgements = _judgements(tables.cache, records)
 

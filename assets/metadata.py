@@ -19,10 +19,11 @@ def table_metadata(build: Build, staged: Staged, table: str) -> Metadata:
     """A table is derived before its snapshot exists, so it names the snapshot before."""
     store = build.project.store
     metadata: Metadata = {"parent_snapshot_id": staged.parent_id} if staged.parent_id else {}
-    if table in VIEWS:
+    if table == "attempts":
         with staged_tables(store, build.engine) as tables:
-            is_counted = table == "attempts"  # counting the others would read every attempt
-            return metadata | ({"dagster/row_count": tables.n_attempts()} if is_counted else {})
+            return metadata | {"dagster/row_count": tables.n_attempts()}
+    if table in VIEWS:  # counting its rows would read every attempt
+        return metadata
     objects = staged.tables[table]
     metadata["dagster/row_count"] = sum(each.n_rows for each in objects)
     if not contract(table).is_internal and objects[0].n_rows:

@@ -41,8 +41,9 @@ def snapshot_asset(names: Names, freshness: dg.FreshnessPolicy | None) -> dg.Ass
         report_new_drift(build)
         report_new_shifts(build)
         metadata = snapshot_metadata(published)
-        for table in TABLES if published is not build.parent else ():
-            context.log_event(dg.AssetObservation(names.key(table), metadata=metadata))
+        if published is not build.parent:
+            for table in TABLES:
+                context.log_event(dg.AssetObservation(names.key(table), metadata=metadata))
         return dg.MaterializeResult(
             metadata=metadata, data_version=dg.DataVersion(published.snapshot_id)
         )

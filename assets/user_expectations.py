@@ -43,9 +43,10 @@ def _refuse_misfits(entry: ExpectationEntry, kind: str | None, types: dict[str, 
     if kind and kind.endswith("[]") and not entry.type.endswith(FOR_LISTS):
         raise ValueError(f"{entry.column} holds lists, which can only be tested for null.")
     values = entry.kwargs.get("value_set")
-    for value in values if kind and isinstance(values, list) else ():
-        if value is not None and not isinstance(value, IN_SETS.get(str(kind), ())):
-            raise ValueError(f"{value!r} cannot be matched in {entry.column}, which is {kind}.")
+    if kind and isinstance(values, list):
+        for value in values:
+            if value is not None and not isinstance(value, IN_SETS.get(kind, ())):
+                raise ValueError(f"{value!r} cannot be matched in {entry.column}, which is {kind}.")
     condition = entry.kwargs.get("row_condition")
     if isinstance(condition, str) and condition.count("col(") > 1:
         raise ValueError("only the first col(...) would apply. Use the condition_parser pandas.")

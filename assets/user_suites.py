@@ -72,9 +72,8 @@ def _error_in(result: Any) -> str | None:
 def _examples(table: str, entry: ExpectationEntry, rows: pl.DataFrame) -> list[dict[str, str]]:
     """Each row by its model and benchmark or else its key, with the value that was judged."""
     names = [name for name in ("model", "benchmark") if name in rows.columns]
-    shown = dict.fromkeys(
-        [*(names or contract(table).key), *({str(entry.column).lower()} & {*rows.columns})]
-    )
+    wanted = [*(names or contract(table).key), str(entry.column).lower()]
+    shown = [name for name in wanted if name in rows.columns]
     return [{name: str(row[name]) for name in shown} for row in rows.iter_rows(named=True)]
 
 

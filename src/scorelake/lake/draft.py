@@ -73,9 +73,8 @@ class Draft:
         self._unchanged = _unchanged(self._earlier_paths(), now, frozenset(with_withdrawals))
 
     def only_changed_files(self, current_runs: Table) -> None:
-        self._unchanged = unchanged_files(
-            self.earlier_runs(), current_runs_in(self._paths(current_runs))
-        )
+        now = current_runs_in(self._paths(current_runs))
+        self._unchanged = unchanged_files(self.earlier_runs(), now)
 
     def earlier_runs(self) -> pl.DataFrame:
         """The published `current_runs`. It is empty if other code or settings derived it."""
@@ -156,9 +155,8 @@ class Draft:
             name: [self._path_of(each) for each in objects if each.n_rows]
             for name, objects in stored.items()
         }
-        tables = Tables(
-            Contents(self.settings, index_files), files, self._cache, only, self._engine
-        )
+        declared = Contents(self.settings, index_files)
+        tables = Tables(declared, files, self._cache, only, self._engine)
         if self._unchanged and self._unchanged.runs.height:
             tables.leave_out(self._unchanged)
         return self._opened.enter_context(tables)

@@ -89,10 +89,8 @@ class IndexDefinition(msgspec.Struct, frozen=True, omit_defaults=True):
         if not self.components:
             raise SettingsError("has no components.", fix="Add a line such as `- benchmark: gpqa`.")
         _require_some_weight(self.components, self.name)
-        if (
-            self.anchor_models
-            and not len(self.anchor_models) == len({*self.anchor_models.values()}) == 2
-        ):
+        values = list(self.anchor_models.values())
+        if values and (len(values) != 2 or values[0] == values[1]):
             fix = "Name two models with different values, as in `{small: 100, large: 150}`."
             raise SettingsError("`anchor_models` does not fix a scale.", fix=fix)
 

@@ -12,7 +12,7 @@ from scorelake.lake.index_files import RULES, Component
 _RULE = rf"(?:{'|'.join(RULES)})="
 _COMPONENT_LINE = re.compile(rf"(.+?)(?:\(({_RULE}.*)\))? at weight ([\d.e+-]+)", re.DOTALL)
 _ANCHOR_LINE = re.compile(r"anchor (.+) at (-?\d[\d.e+-]*)", re.DOTALL)
-_NO_TEXTS = ("chance", "range", "higher_is_better", "log", "clip")
+_PYTHON_LITERALS = ("chance", "range", "higher_is_better", "log", "clip")
 
 
 class Recipe(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -77,5 +77,5 @@ def _from_format_1(lines: list[str]) -> Recipe:
 
 def _component(benchmark: str, rules: str | None, weight: float) -> Component:
     pairs = (rule.split("=", 1) for rule in re.split(f", (?={_RULE})", rules)) if rules else ()
-    stated = {key: literal_eval(text) if key in _NO_TEXTS else text for key, text in pairs}
+    stated = {key: literal_eval(text) if key in _PYTHON_LITERALS else text for key, text in pairs}
     return msgspec.convert({"benchmark": benchmark, "weight": weight, **stated}, Component)

@@ -3,6 +3,7 @@
 Otherwise every build would add a whole copy of each table, and a lake would grow quadratically.
 """
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -48,6 +49,6 @@ def store_version(
     given_up = [path for at, path in enumerate(earlier.values()) if at not in kept]
     taken_over = read_frame(table, given_up).filter(is_taken_over)
     rest = pl.concat([added, taken_over]).sort(contract(table).key)
-    rows_per_object = max(4 * LEAST_ROWS, -(-n_rows // PARTS))
+    rows_per_object = max(4 * LEAST_ROWS, math.ceil(n_rows / PARTS))
     parts = list(rest.iter_slices(rows_per_object)) or ([] if kept else [rest])
     return (*kept.values(), *(store_frame(store, table, part) for part in parts))

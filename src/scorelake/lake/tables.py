@@ -16,7 +16,7 @@ from scorelake.lake.cache import Cache
 from scorelake.lake.integrity import require_checked, require_intact
 from scorelake.lake.snapshots import Contents
 from scorelake.lake.store import Store
-from scorelake.lake.views import VIEWS, view_query
+from scorelake.lake.views import VIEWS, column_list, view_query
 from scorelake.schemas import contract, fingerprint, table_names
 
 if TYPE_CHECKING:
@@ -221,12 +221,12 @@ def stored_query(
     empty = f"(select {typed} where false)"
     if not paths:
         return empty
-    listed = ", ".join(quoted(_without_wildcards(path)) for path in paths)
+    listed = ", ".join(quoted(glob.escape(path.as_posix())) for path in paths)
     scan = f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
     if may_lack_columns:
         rows = f"{empty} union all by name select * from {scan}"
     else:
-        rows = f"select {_column_list(table)} from {scan}"
+        rows = f"select {column_list(table)} from {scan}"
     if where:
         rows = f"from ({rows}) where {where}"
     if len(paths) == 1 or terms.is_internal or not terms.key:
@@ -235,13 +235,5 @@ def stored_query(
     return f"from ({rows}) order by {', '.join(f'{name} nulls first' for name in terms.key)}"
 
 
-def _column_list(table: str) -> str:
-    return ", ".join(f'"{name}"' for name in contract(table).columns)
-
-
 def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
-
-
-def _without_wildcards(path: Path) -> str:
-    return glob.escape(path.as_posix())

@@ -74,7 +74,7 @@ _ITEM_FIELDS = """
 """
 
 
-def view_query(view: str, logged_attempts: str, readings: str | None = "runs") -> str:
+def view_query(view: str, logged_attempts: str, readings: str | None) -> str:
     """The lake also keeps the attempts of superseded runs. `readings` says which ones count."""
     if view == "current_scores":
         return CURRENT_SCORES
@@ -82,5 +82,8 @@ def view_query(view: str, logged_attempts: str, readings: str | None = "runs") -
     counting = logged_attempts + joined
     if view == "item_fields":
         return _ITEM_FIELDS.format(counting=counting, logged=logged_attempts, subtask=SUBTASK)
-    columns = ", ".join(f'"{name}"' for name in contract(view).columns)
-    return f"select {columns} from {counting}"
+    return f"select {column_list(view)} from {counting}"
+
+
+def column_list(table: str) -> str:
+    return ", ".join(f'"{name}"' for name in contract(table).columns)

@@ -19,7 +19,7 @@ from scorelake.stats.distributions import ALPHA
 N_TOP = 10
 LEAST_MODELS = 5
 LEAST_MODELS_FOR_CORRELATION = 10
-AGREEMENT = 0.9
+LEAST_SHARE_AGREEING = 0.9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +76,7 @@ def _check(tables: Tables, contenders: list[Contender]) -> KeyCheck:
     correlations = np.ma.filled(items["correlation"], np.nan)
     sizes, agreeing = np.asarray(items["n_models"]), np.asarray(items["n_top_agreeing"])
     is_testable = np.isfinite(correlations) & (sizes >= LEAST_MODELS_FOR_CORRELATION)
-    is_agreed = agreeing >= np.maximum(AGREEMENT * np.asarray(items["n_top"]), LEAST_MODELS)
+    is_agreed = agreeing >= np.maximum(LEAST_SHARE_AGREEING * items["n_top"], LEAST_MODELS)
     q_values = np.full(len(sizes), np.nan)
     may_be_suspect = is_testable & (is_agreed | (correlations < 0))
     if may_be_suspect.any():  # SciPy's tests take long to import

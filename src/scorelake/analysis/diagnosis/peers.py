@@ -61,7 +61,7 @@ class Signal:
         return self.exposed_value - self.unexposed_value
 
 
-def family_of(settings: Settings, model: str, others: Collection[str] = ()) -> str:
+def family_of(settings: Settings, model: str, others: Collection[str]) -> str:
     """The declared family; else that of the model which it succeeds; else its own name."""
     seen = set()
     while model not in seen and (declared := settings.models.get(model)):

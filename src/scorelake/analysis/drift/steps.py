@@ -39,7 +39,7 @@ class ItemChanges(ItemCounts):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shift:
+class AnchorShift:
     n_anchor_models: int
     n_anchors_in_other_setup: int
     is_fraction: bool
@@ -52,7 +52,7 @@ class Shift:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DriftStep(ItemChanges, Shift):
+class DriftStep(ItemChanges, AnchorShift):
     benchmark: str
     old_version: str | None
     new_version: str | None
@@ -83,7 +83,8 @@ class DriftStep(ItemChanges, Shift):
     @property
     def changes_besides_version(self) -> list[str]:
         """A change of version comes first."""
-        return self.changes[version_key(self.old_version) != version_key(self.new_version) :]
+        is_same_version = version_key(self.old_version) == version_key(self.new_version)
+        return self.changes if is_same_version else self.changes[1:]
 
 
 Flips = list[tuple[str, str]]
@@ -230,14 +231,16 @@ def _member_changes(evidence: Evidence, old: Revision, new: Revision) -> list[Ch
     return [Change("members", proof=members)] if any(vars(members).values()) else []
 
 
-def _shift(evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]) -> tuple[Shift, Flips]:
+def _shift(
+    evidence: Evidence, anchors: list[tuple[ModelScore, ModelScore]]
+) -> tuple[AnchorShift, Flips]:
     """Only models scored on both count, or a stronger crop would look like an easier benchmark.
 
     For a like reason, one whose set-up changed too counts only where there is no other.
     """
     alike = [pair for pair in anchors if not _is_confounded(*pair)]
     anchors = alike or [pair for pair in anchors if _may_be_alike(*pair)] or anchors
-    shift = Shift(
+    shift = AnchorShift(
         n_anchor_models=len(anchors),
         n_anchors_in_other_setup=sum(_is_confounded(*pair) for pair in anchors),
         is_fraction=all(was.is_fraction and now.is_fraction for was, now in anchors),

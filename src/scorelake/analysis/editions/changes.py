@@ -222,6 +222,7 @@ def _edition(listing: Listing, changes: list[EditionChange] | None) -> Edition:
     scores = listing.scores
     first, counts = scores[0], Counter(each.change for each in changes or ())
     published = {each.index for each in known_formats().values() if each.index}
+    indices = (each.benchmark for each in scores if each.logged_benchmark in published)
 
     def n_of(change: str) -> int | None:
         return None if changes is None else counts[change]
@@ -232,9 +233,7 @@ def _edition(listing: Listing, changes: list[EditionChange] | None) -> Edition:
         date=first.date,
         source_path=first.source_path,
         is_order_guessed=first.is_order_guessed,
-        published_index=next(
-            (e.benchmark for e in scores if e.logged_benchmark in published), None
-        ),
+        published_index=next(indices, None),
         n_models=len({holder.model for holder in listing.by_holder()}),
         n_added=n_of("added"),
         n_removed=n_of("removed"),

@@ -58,8 +58,8 @@ class OnDay(Evidence):
         ids = set(self.tables.column(in_use, run_ids=self._run_ids))
         known = [each for each in self.whole.revisions.values() if each.revision_id in ids]
         by_benchmark = grouped((e for e in known if not e.is_experiment), lambda e: e.benchmark)
-        newest = [max(own, key=self.whole.standing) for own in by_benchmark.values()]
-        return {each.revision_id: replace(each, is_newest=each in newest) for each in known}
+        newest = {max(own, key=self.whole.standing).revision_id for own in by_benchmark.values()}
+        return {e.revision_id: replace(e, is_newest=e.revision_id in newest) for e in known}
 
     def _fetch_scores(self, condition: str, **parameters: object) -> list[ModelScore]:
         of_the_day = f"{condition} and run_ids[1] in (select unnest($run_ids::varchar[]))"

@@ -44,7 +44,7 @@ class Condition:
     @property
     def has_one_answer(self) -> bool:
         """Whether the fact is the same for all that meet it."""
-        return self.sign == "=" and not self.values[1:]
+        return self.sign == "=" and len(self.values) == 1
 
     def holds_for(self, stated: Fact | None) -> bool | None:
         """None where the fact is unknown, or is no figure of the bound's kind."""
@@ -85,9 +85,10 @@ def checked(condition: Condition, facts: Facts) -> Condition:
 
 
 def known_fact(typed: str, facts: Facts) -> str:
-    alike = [name for name in facts if name.casefold() == typed.casefold()]
-    if typed in facts or len(alike) == 1:
-        return typed if typed in facts else alike[0]
+    if typed in facts:
+        return typed
+    if len(alike := [name for name in facts if name.casefold() == typed.casefold()]) == 1:
+        return alike[0]
     fix = (
         f"State it in the settings, as in `models: {{NAME: {{facts: {{{typed}: VALUE}}}}}}`, or "
         f"give a table's source `facts: {{{typed}: HEADING}}`. Then build."

@@ -57,6 +57,7 @@ class UnknownScale(Problem):
 
 
 BENCHMARKS = "select distinct benchmark from scores"
+NARROWEST_RANGE = "select max(range_low), min(range_high) from scores"
 RULES = (BelowChance, HighFailureShare, MixedScales, OutOfRange, UnknownScale)
 
 
@@ -64,8 +65,7 @@ def broken_rules(tables: Tables) -> Iterator[Problem]:
     definitions = (each.definition for each in tables.indices)
     benchmarks = tables.settings.benchmarks
     chances = {name: each.chance for name, each in benchmarks.items() if each.chance}
-    ranges = tables.execute("select max(range_low), min(range_high) from scores").fetchall()
-    ((highest_low, lowest_high),) = ranges
+    ((highest_low, lowest_high),) = tables.execute(NARROWEST_RANGE).fetchall()
     offered = {
         "highest_low": highest_low,
         "lowest_high": lowest_high,

@@ -46,9 +46,9 @@ def _models_and_benchmarks(tables: Tables) -> Iterator[UnusedSetting]:
     }
     for column, names in declared.items():
         in_runs = f"select distinct {column} from runs where {column} is not null"
-        known = tables.column(in_runs) if names else []
-        for name in set(names) - set(known) if known else ():
-            yield UnusedSetting(named=column, typed=name, known=known)
+        if names and (known := tables.column(in_runs)):
+            for name in set(names) - set(known):
+                yield UnusedSetting(named=column, typed=name, known=known)
 
 
 def _harmless_names(tables: Tables) -> Iterator[UnusedSetting]:
@@ -75,9 +75,9 @@ def _withdrawals(tables: Tables, lost_run_ids: Collection[str]) -> Iterator[Unus
 
 def _cluster_fields(tables: Tables) -> Iterator[UnusedSetting]:
     declared = tables.settings.benchmarks
-    fields = {name: each.cluster for name, each in declared.items() if each.cluster}
-    for name in tables.column(WITHOUT_CLUSTERS, benchmarks=list(fields)) if fields else ():
-        yield UnusedSetting(named="cluster", typed=fields[name], benchmark=name)
+    if fields := {name: each.cluster for name, each in declared.items() if each.cluster}:
+        for name in tables.column(WITHOUT_CLUSTERS, benchmarks=list(fields)):
+            yield UnusedSetting(named="cluster", typed=fields[name], benchmark=name)
 
 
 def _twins(tables: Tables) -> Iterator[UnusedSetting]:

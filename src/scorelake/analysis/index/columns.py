@@ -81,6 +81,11 @@ class Column:
         return normalised(score.estimate, self.normaliser, bool(self.leaf.rules.clip))
 
     @property
+    def scale(self) -> Scale | None:
+        """Of the raw scores."""
+        return next((score.scale for score in self.scores.values()), None)
+
+    @property
     def slope(self) -> float | None:
         """Only a straight line lets a paired difference in raw scores carry over."""
         return self.normaliser.slope(0.0) if isinstance(self.normaliser, Linear) else None
@@ -88,18 +93,16 @@ class Column:
     @property
     def slope_of_share(self) -> float:
         """What the metric's whole range is worth. It is 0 without a range or a straight line."""
-        scale = next((score.scale for score in self.scores.values()), None)
-        return (self.slope or 0.0) * scale.width if scale else 0.0
+        return (self.slope or 0.0) * self.scale.width if self.scale else 0.0
 
     @cached_property
     def extremes(self) -> Scale | None:
         """The least and the greatest normalised score that a model could get."""
         if self.leaf.rules.clip or isinstance(self.normaliser, ShareBeaten | Elo):
             return UNIT
-        scale = next((score.scale for score in self.scores.values()), None)
-        if scale is None or not isinstance(self.normaliser, Linear):
+        if self.scale is None or not isinstance(self.normaliser, Linear):
             return None
-        ends = [self.normaliser.apply(end) for end in (scale.low, scale.high)]
+        ends = [self.normaliser.apply(end) for end in (self.scale.low, self.scale.high)]
         return Scale(min(ends), max(ends))
 
 
@@ -186,13 +189,12 @@ def _column(
     sample = next(iter((scores or leaf_scores(evidence, leaf)).values()), None)
     if sample is None:
         raise _no_scores(evidence, leaf, where)
-    is_rising = leaf.rules.higher_is_better
-    is_rising = sample.higher_is_better is not False if is_rising is None else is_rising
+    if (is_rising := leaf.rules.higher_is_better) is None:
+        is_rising = sample.higher_is_better is not False
     if is_win_rate or leaf.rules.pool:
         pool = frozen or {model: score.value for model, score in scores.items()}
-        return Column(
-            leaf, scores, _pool_normaliser(leaf, pool, is_rising, is_win_rate, where), pool
-        )
+        of_pool = _pool_normaliser(leaf, pool, is_rising, is_win_rate, where)
+        return Column(leaf, scores, of_pool, pool)
 
     is_rating = sample.poll is not None and sample.metric == RATING
     if is_rating and (anchor := scores.get(leaf.rules.elo_anchor or "")):

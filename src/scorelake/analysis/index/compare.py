@@ -68,25 +68,23 @@ def _component(
     if isinstance(column.normaliser, ShareBeaten):
         what = f"{name} is scored by standing in a pool, which has no uncertainty to carry up."
         raise QueryError(what, fix="Compare its benchmarks instead, without --index.")
-    before, after = (
-        _old_score(evidence, old_board.columns.get(name, column), old),
-        column.scores[new],
-    )
+    before = _old_score(evidence, old_board.columns.get(name, column), old)
+    after = column.scores[new]
     if is_release:
-        olds, news = (
-            _runs(evidence, old, before, is_old=True),
-            _runs(evidence, new, after, is_old=False),
-        )
+        olds = _runs(evidence, old, before, is_old=True)
+        news = _runs(evidence, new, after, is_old=False)
         before, after = shipping_pair(evidence, _like(before, olds), _like(after, news)).compared
     was, now = column.normalise(before), column.normalise(after)
     if was is None or now is None or before.scale != after.scale:
         raise QueryError(f"The score of {old} on {name} is not on the scale that the index needs.")
     # Normalised change per raw change. Through both ends, so that the sum is exact.
     step = after.value - before.value
-    has_moved = abs(now.value - was.value) > TIE_TOLERANCE
-    slope = (now.value - was.value) / step if has_moved else column.normaliser.slope(after.value)
-    if not has_moved and abs(step) > TIE_TOLERANCE:
+    if abs(now.value - was.value) > TIE_TOLERANCE:
+        slope = (now.value - was.value) / step
+    elif abs(step) > TIE_TOLERANCE:
         slope = 0.0  # both scores are clipped
+    else:
+        slope = column.normaliser.slope(after.value)
     analysis = beside_an_index(analyse(evidence, before, after, is_release))
     analysis = replace(analysis, weight=weight * slope)
     if is_release:
@@ -188,7 +186,7 @@ def _reach(components: list[_Component], terms: Terms) -> list[Caveat]:
     effects = {each.name: each.analysis.terms.judged for each in components}
     unknown = [name for name, effect in effects.items() if effect and not effect.run_noise]
     of_noise = Caveat("unknown_run_noise", names=unknown if len(unknown) < len(components) else ())
-    return about_clusters(terms.judged) + [of_noise] * bool(unknown)
+    return about_clusters(terms.judged) + ([of_noise] if unknown else [])
 
 
 def _terms(analyses: list[Analysis]) -> list[Terms]:
@@ -235,6 +233,7 @@ def _paired_by(analyses: list[Analysis]) -> str:
 
 def _method(analyses: list[Analysis]) -> Method:
     methods = {each.method for each in analyses}
-    weakest: tuple[Method, ...] = ("not_identifiable", "assumed_transfer")
-    found = [method for method in weakest if method in methods] or list(methods)
-    return found[0] if found[0] in weakest or len(found) == 1 else "mixed"
+    for weak in ("not_identifiable", "assumed_transfer"):
+        if weak in methods:
+            return weak
+    return methods.pop() if len(methods) == 1 else "mixed"

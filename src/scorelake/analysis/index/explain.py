@@ -158,11 +158,11 @@ def _other_board(
     if against:
         return additive_board(evidence, against, board)
     files = index_files(evidence.tables)
-    before = files[: files.index(board.source)][-1:]
-    if not before or before[0].definition.name != board.definition.name:
+    at = files.index(board.source)
+    if at == 0 or files[at - 1].definition.name != board.definition.name:
         return None
     try:
-        previous = additive_board(evidence, before[0].definition.label)
+        previous = additive_board(evidence, files[at - 1].definition.label)
         gap = pair_gap(previous, trailer, leader)
     except (SettingsError, QueryError):
         return None

@@ -128,7 +128,8 @@ def flips_between(other: Leaderboard, board: Leaderboard) -> Iterator[Inversion]
     definition, places = board.definition, _places(board)
     for a, b in flipped_pairs(before.values, after.values).tolist():
         cause, effect = _most_against(_moves(before, after, a, b) if is_additive else {})
-        tests = (before.is_significant(a, b), after.is_significant(a, b))
+        tests = {before.is_significant(a, b), after.is_significant(a, b)}
+        is_undecided = None in tests and False not in tests
         yield Inversion(
             kind="version" if other.definition.name == definition.name else "index",
             index_name=definition.name,
@@ -144,7 +145,7 @@ def flips_between(other: Leaderboard, board: Leaderboard) -> Iterator[Inversion]
             is_other_gap_fraction=other.latent_scale is None,
             n_won=None,
             n_compared=None,
-            is_established=False if False in tests else None if None in tests else True,
+            is_established=None if is_undecided else all(tests),
             largest_cause=cause,
             largest_cause_effect=effect,
         )

@@ -63,9 +63,8 @@ def fit_scale(board: Leaderboard) -> LatentScale:
         what = f"no shared benchmark links {apart} to the other models."
         raise SettingsError(what, where, "Run one of them on a benchmark that the others have.")
 
-    anchor = (
-        board.definition.anchor_benchmark or components[int(np.isnan(table).sum(axis=0).argmin())]
-    )
+    most_scored = components[int(np.isnan(table).sum(axis=0).argmin())]
+    anchor = board.definition.anchor_benchmark or most_scored
     if anchor not in components:
         what = f"the anchor benchmark {anchor!r} is not among its scored components."
         raise SettingsError(what, where, suggest(anchor, components, "components"))

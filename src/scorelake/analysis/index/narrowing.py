@@ -84,13 +84,14 @@ def narrow(
 
 def _ranked_anew(board: Leaderboard, scores: list[IndexScore]) -> list[IndexScore]:
     ranked = [score for score in scores if score.rank]
-    former = [score.rank for score in ranked]
     ranges: dict[str, tuple[int, int | None, int | None]] = {}
     if any(score.rank_low for score in ranked):
         from scorelake.analysis.index.ranking import places_among
 
         ranges = places_among(board, [score.model for score in ranked], "narrowed")
-    places = {rank: place for place, rank in reversed([*enumerate(former, start=1)])}
+    places: dict[int | None, int] = {}
+    for place, score in enumerate(ranked, start=1):
+        places.setdefault(score.rank, place)  # tied models stay tied
 
     def placed(score: IndexScore) -> IndexScore:
         _, low, high = ranges.get(score.model, (None, None, None))

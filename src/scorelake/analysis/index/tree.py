@@ -138,17 +138,15 @@ def resolve_tree(evidence: Evidence, source: IndexFile) -> Tree:
 
     # Win rates and latent fits exist for tables with gaps, so there gaps are skipped by default.
     missing = definition.missing or ("unranked" if definition.method == "weighted_mean" else "skip")
-    root = node(
-        Component(name=definition.label, components=definition.components), missing == "skip"
-    )
+    whole = Component(name=definition.label, components=definition.components)
+    root = node(whole, missing == "skip")
     uses = Counter(rules.benchmark for rules in read.values())
     names = {
         described: str(rules.benchmark) if uses[rules.benchmark] == 1 else described
         for described, rules in read.items()
     }
-    return _over_revisions(
-        evidence, source, _renamed(root, names), {names[key]: each for key, each in read.items()}
-    )
+    by_name = {names[described]: rules for described, rules in read.items()}
+    return _over_revisions(evidence, source, _renamed(root, names), by_name)
 
 
 def _over_revisions(

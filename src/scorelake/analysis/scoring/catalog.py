@@ -126,10 +126,10 @@ def load_runs(tables: Tables, listed: pl.DataFrame | None = None) -> list[Run]:
         own_model = None if "model" in logged.defaulted else logged.model
         names = {"model": own_model, "benchmark": logged.benchmark}
         renamed = {key for key, name in names.items() if name and offered.get(key, name) != name}
-        configurer, has_prompts = configurers[format_name], row["prompt_set_hash"] is not None
-        configuration = configurer.configure(logged, metadata, supplied, has_prompts)
         if "step" in offered and step_of_number(offered["step"]) != row["step"]:
             renamed.add("step")
+        configurer, has_prompts = configurers[format_name], row["prompt_set_hash"] is not None
+        configuration = configurer.configure(logged, metadata, supplied, has_prompts)
         return Run(
             **row,
             logged=logged,

@@ -58,11 +58,9 @@ def checkpoint_of(
     stated = of_settings if of_settings and not of_settings.before else None
     in_name = step_in_name(model) if model and logged.board is None else None
     if model and in_name and (settings_format != "table" or _is_a_path(model, in_name)):
-        is_stated = stated and STEP_KEY.fullmatch(keys[0])
         name = in_name.before or _folder_above(source_path, logged.benchmark)
-        return Checkpoint(
-            name + in_name.after, stated.step if stated and is_stated else in_name.step
-        )
+        deciding = stated if stated and STEP_KEY.fullmatch(keys[0]) else in_name
+        return Checkpoint(name + in_name.after, deciding.step)
     if of_settings:
         if stated and key.endswith("revision"):  # `step900` may be followed by `stage2-step100`
             return Checkpoint(model, stated.step, UNNAMED_RUN)

@@ -90,7 +90,8 @@ def _derive_groups(runs: list[Run], measured: Measured, groups: Groups) -> list[
     for run in runs:
         if run.logged.members:
             derived = [groups.derive(run, own) for own in measured[run.run_id]]
-            derived += groups.rescored(run, derived[0][1] if derived else [])
+            if derived and (of_headline := derived[0][1]):
+                derived += groups.rescored(run, of_headline)
             measured[run.run_id] = [measurement for measurement, _ in derived]
             members += [member for _, of_metric in derived for member in of_metric]
     return members

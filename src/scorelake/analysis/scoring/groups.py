@@ -53,7 +53,7 @@ class Groups:
         self, run: Run, members: list[GroupMember]
     ) -> Iterator[tuple[Measurement, list[GroupMember]]]:
         """What `rescore` gave all the `members` of the group's headline, weighted as that is."""
-        for own in self.measured[members[0].member_run_id] if members else ():
+        for own in self.measured[members[0].member_run_id]:
             if not own.is_rescored or self._measurement(run.run_id, own.metric):
                 continue
             found = self._measured((each.member_run_id for each in members), own.metric)
@@ -131,8 +131,9 @@ class Groups:
     def _by_weightings(self) -> dict[tuple[str, ...], set[str | None]]:
         found = defaultdict(set)
         for run in self.runs.values():
-            for own in self.measured[run.run_id] if run.logged.members else ():
-                found[tuple(self._fitting_weights(run, own))].add(run.benchmark)
+            if run.logged.members:
+                for own in self.measured[run.run_id]:
+                    found[tuple(self._fitting_weights(run, own))].add(run.benchmark)
         return found
 
     def _fitting_weights(self, run: Run, own: Measurement) -> dict[str, list[float]]:

@@ -213,7 +213,8 @@ def _revision(
         for context, run in cohort.witnesses.items()
     }
     item_runs = [founder.run] if founder.has_all_items else list(cohort.item_sets.values())
-    prompt, scorer_version = (_text(cohort, facet) for facet in ("prompt", "scorer_version"))
+    prompt = _text(cohort, "prompt")
+    parent_groups = (parents[run.run_id] for run in cohort.runs if run.run_id in parents)
     return Revision(
         revision_id=naming.revision_id,
         former_ids=naming.former_ids,
@@ -229,16 +230,14 @@ def _revision(
         metric=cohort.headline.metric,
         prompt=prompt,
         scorer=cohort.scorer,
-        scorer_version=scorer_version,
+        scorer_version=_text(cohort, "scorer_version"),
         prompt_hash=prompt and hash_text(prompt),
         scorer_hash=cohort.scorer and hash_text(cohort.scorer),
         item_set_hash=founder.run.item_set_hash if _has_all_items(cohort) else None,
         has_all_items=_has_all_items(cohort),
         item_run_ids=[run.run_id for run in item_runs if run.n_items],
         member_revision_ids=list(founder.member_revisions),
-        parent_group=next(
-            (parents[run.run_id] for run in cohort.runs if run.run_id in parents), None
-        ),
+        parent_group=next(parent_groups, None),
         missing_models=sorted(all_models - models),
         variant=variant,
         is_experiment=cohort.is_experiment,

@@ -201,11 +201,8 @@ def _only_labels(tables: Tables, runs: pl.DataFrame) -> Iterator[str]:
     own = runs.filter(pl.col("benchmark").is_in(benchmarks), pl.col("n_items") > 0, ~NAMES_ITS_RUN)
     if own.is_empty():
         return
-    names = dict(
-        tables.execute(
-            ONLY_METRICS, own["run_id", "reading_id"].to_dict(as_series=False)
-        ).fetchall()
-    )
+    logs = own["run_id", "reading_id"].to_dict(as_series=False)
+    names = dict(tables.execute(ONLY_METRICS, logs).fetchall())
     for run_id, benchmark in own["run_id", "benchmark"].iter_rows():
         if run_id in names and find_metric(str(declared[benchmark]), [names[run_id]]):
             yield run_id

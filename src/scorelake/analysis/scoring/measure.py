@@ -73,10 +73,8 @@ class Measurement:
         """Any other declared range may be just a bad and a good value, which a score can pass."""
         if self.estimate is None or self.scale is None:
             return False
-        is_own = (self.scale.low, self.scale.high) == (
-            self.logged.range_low,
-            self.logged.range_high,
-        )
+        logged_range = self.logged.range_low, self.logged.range_high
+        is_own = (self.scale.low, self.scale.high) == logged_range
         is_rating = self.higher_is_better and self.scale in RATING_SCALES
         if not (is_own or is_rating or self.scale == UNIT):
             return False

@@ -47,11 +47,10 @@ def in_order_of_preference(
     named = find_metric(wanted, [metric.metric for metric in metrics]) if wanted else None
 
     def rank(metric: LoggedMetric) -> tuple[bool, ...]:
-        is_unreported = metric.reported_value is None
         return (
             metric.metric != named,
             not metric.is_headline,
-            is_unreported,
+            metric.reported_value is None,
             metric.range_low is None,
         )
 

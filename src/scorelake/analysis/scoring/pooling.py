@@ -97,12 +97,11 @@ def _rescored(
     evidence: Evidence, pooled: Sequence[ModelScore], scores: Iterable[ModelScore]
 ) -> Iterator[ModelScore]:
     """A metric that `rescore` added rests on the very runs of a headline, or is left out."""
-    by_run = defaultdict(list)
-    for score in scores:
-        if is_rescored(score.scorer) and not score.is_headline:
-            by_run[score.run_ids[0]].append(score)
-    for headline in (each for each in pooled if each.is_headline) if by_run else ():
-        of_its_runs = (score for run_id in headline.run_ids for score in by_run[run_id])
+    added = (score for score in scores if is_rescored(score.scorer) and not score.is_headline)
+    if not (by_run := grouped(added, lambda score: score.run_ids[0])):
+        return
+    for headline in (each for each in pooled if each.is_headline):
+        of_its_runs = (score for run_id in headline.run_ids for score in by_run.get(run_id, ()))
         for runs in grouped(of_its_runs, lambda score: (score.metric, score.scorer)).values():
             if len(runs) == len(headline.run_ids):
                 score = _pooled(evidence, runs)

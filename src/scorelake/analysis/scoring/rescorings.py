@@ -101,16 +101,16 @@ def store_joined_readings(
     """What `logged_runs` and `logged_attempts` gain, so that each joined run has its attempts."""
     stored_runs, attempts = [], []
     is_stored = "select 1 from logged_runs where run_id = $run_id and reading_id = $reading_id"
-    for first, *later in by_replies(load_runs(tables, sharing_replies(listed))):
-        joined = joined_run(tables, [first, *later])
+    for alike in by_replies(load_runs(tables, sharing_replies(listed))):
+        joined = joined_run(tables, alike)
         if not tables.column(is_stored, run_id=joined.run_id, reading_id=joined.reading_id):
-            scorings = _scorings(tables, [first, *later])
-            frame = pl.concat(_attempts(tables, joined, scoring) for scoring in scorings)
+            frame = pl.concat(_attempts(tables, joined, each) for each in _scorings(tables, alike))
             attempts.append(store_frame(store, "logged_attempts", frame))
             stored_runs.append(_stored_run(joined, frame.height))
     if not stored_runs:
         return (), ()
-    return (store_frame(store, "logged_runs", frame_of("logged_runs", stored_runs)),), (*attempts,)
+    runs = store_frame(store, "logged_runs", frame_of("logged_runs", stored_runs))
+    return (runs,), tuple(attempts)
 
 
 def rescored_runs(

@@ -89,11 +89,12 @@ class RevisionIds:
                 for revision_id, since in self._held.get(run_id, {}).items():
                     is_former = revision_id != self.latest(run_id)
                     bids[revision_id].append((is_former, rank, since, at))
-        won: list[list[tuple[bool, bool, int, tuple[object, ...], str]]] = [[] for _ in claims]
+        won = defaultdict(list)
         for revision_id in bids.keys() - taken:
             is_former, rank, since, at = min(bids[revision_id])
-            won[at].append((revision_id in self._withdrawn, is_former, since, rank, revision_id))
-        return [[each[-1] for each in sorted(ids)] for ids in won]
+            precedence = revision_id in self._withdrawn, is_former, since, rank
+            won[at].append((precedence, revision_id))
+        return [[revision_id for _, revision_id in sorted(won[at])] for at in range(len(claims))]
 
     def _new_id(self, claim: Claim, taken: set[str]) -> str:
         """Where a file was overwritten, none of a revision's runs is left to pass its id on."""

@@ -71,15 +71,14 @@ class Withdrawals:
     def problems(self) -> Iterator[Withdrawn]:
         for entry, run_ids in self._matches.items():
             first = self._runs[run_ids[0]]
-            is_rescoring = first.is_added
             yield Withdrawn(
                 source_path=SETTINGS_FILE,
-                run_id=first.run_id if entry.run and not is_rescoring else None,
+                run_id=first.run_id if entry.run and not first.is_added else None,
                 model=first.model if entry.run else None,
                 benchmark=first.benchmark,
                 entry=entry,
                 n_runs=len(run_ids),
-                metric=first.logged.metrics[0].metric if is_rescoring else None,
+                metric=first.logged.metrics[0].metric if first.is_added else None,
             )
 
     def _named_by(self, entry: Withdrawal, history: History) -> list[str]:

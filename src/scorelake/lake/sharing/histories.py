@@ -50,9 +50,8 @@ def disputed_tags(ours: Store, theirs: Store) -> list[Path]:
 
 def add_missing(source: Store, target: Store) -> Added:
     """Objects go first and manifests in order, so an interruption leaves whole snapshots."""
-    tables = (table for each in _snapshots(source) for table in each.contents.tables.values())
-    objects = sorted({source.path_of(stored) for table in tables for stored in table})
-    n_objects = _copy_missing(objects, target.objects)
+    used = {path for each in _snapshots(source) for path in source.paths_of(each.contents.tables)}
+    n_objects = _copy_missing(sorted(used), target.objects)
     n_snapshots = _copy_missing(source.manifest_paths(), target.manifests)
     n_tags = _copy_missing(list(tag_paths(source).values()), target.tags)
     return Added(n_snapshots, n_tags, n_objects)

@@ -59,7 +59,7 @@ def cross_context_memory(case: Case) -> Probe:
     has_switches = _components_that_record(case)
     names = [name for name, has_any in has_switches.items() if has_any]
     if not names:
-        return _without_long_tasks(case, is_known=len(has_switches) == len(case.gap.weights))
+        return _without_long_tasks(is_known=len(has_switches) == len(case.gap.weights))
     found = {name: tasks for name in names if (tasks := _long_and_short(case, name))}
     unpaired = [name for name in names if name not in found]
     to_run = FollowUp("run_long_tasks", unpaired)
@@ -87,7 +87,7 @@ def cross_context_memory(case: Case) -> Probe:
     )
 
 
-def _without_long_tasks(case: Case, is_known: bool) -> Probe:
+def _without_long_tasks(is_known: bool) -> Probe:
     """A lead on long tasks elsewhere may be a reason for another index, but moves no gap here."""
     if is_known:
         return Probe(effect=NO_EFFECT, remarks=[Seen("no_long_tasks")])

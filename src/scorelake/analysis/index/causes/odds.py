@@ -63,9 +63,8 @@ def beyond_equal_odds(here: Rates, elsewhere: Rates) -> Effect:
     own = here.trailer.inner
     expected = 1 / (1 + math.exp(contrast - _log_odds(own)))
     is_level = abs(contrast) <= TIE_TOLERANCE
-    return scaled(
-        combine(terms, signs), own * (1 - own) if is_level else (own - expected) / contrast
-    )
+    share_per_odds = own * (1 - own) if is_level else (own - expected) / contrast
+    return scaled(combine(terms, signs), share_per_odds)
 
 
 def harm_on_both_scales(in_points: Effect, in_odds: Effect) -> Effect:

@@ -119,8 +119,6 @@ def _earlier_revision(case: Case, name: str) -> Revision | None:
 
 def _on_revision(evidence: Evidence, column: Column, revision: Revision) -> Column:
     leaf = replace(column.leaf, revision=revision)
-    scale = next(iter(column.scores.values())).scale
-    scores = {
-        name: each for name, each in leaf_scores(evidence, leaf).items() if each.scale == scale
-    }
+    found = leaf_scores(evidence, leaf)
+    scores = {name: each for name, each in found.items() if each.scale == column.scale}
     return replace(column, leaf=leaf, scores=scores)

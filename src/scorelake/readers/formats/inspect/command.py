@@ -173,7 +173,8 @@ def _items(rerun: Rerun) -> Iterator[str]:
     shuffle = settings.get("config.sample_shuffle", "false")
     if limit.isdigit() and (shuffle == "false" or shuffle.isdigit()):
         yield from ("--limit", limit)
-        yield from [f"--sample-shuffle={shuffle}"] if shuffle.isdigit() else []
+        if shuffle.isdigit():
+            yield f"--sample-shuffle={shuffle}"
 
 
 def _note_the_solver(written: Command, rerun: Rerun) -> None:

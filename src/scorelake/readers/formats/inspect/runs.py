@@ -33,7 +33,7 @@ def run_and_findings(header: Header, samples: list[ScoredSample]) -> Iterator[Lo
     run = with_memory_metrics(_logged_run(header, samples), traces)
     yield run
     n_invalidated = sum(sample.is_invalidated for sample in samples)
-    if n_invalidated and any(_stands_as_reported(metric) for metric in run.metrics[:1]):
+    if n_invalidated and run.metrics and _stands_as_reported(run.metrics[0]):
         yield _still_counted(run, n_invalidated, len(samples))
 
 
@@ -122,17 +122,13 @@ def _planned(header: Header) -> tuple[int | None, int]:
 
 def _without_unsteady_prompts(samples: list[ScoredSample]) -> list[ScoredSample]:
     """A prompt that differs between the epochs of one run says nothing about another run."""
-    first: dict[str, str] = {}
-    unsteady = {
-        each.item_id
-        for each in (sample.attempt for sample in samples)
-        if each.prompt_hash and first.setdefault(each.item_id, each.prompt_hash) != each.prompt_hash
-    }
+    sent = {(each.attempt.item_id, each.attempt.prompt_hash) for each in samples}
+    n_prompts = Counter(item_id for item_id, prompt_hash in sent if prompt_hash)
     return [
         msgspec.structs.replace(
             sample, attempt=sample.attempt.replace(prompt_hash=None), prompt_may_vary=True
         )
-        if sample.attempt.item_id in unsteady
+        if n_prompts[sample.attempt.item_id] > 1
         else sample
         for sample in samples
     ]

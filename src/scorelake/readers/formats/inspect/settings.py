@@ -141,7 +141,7 @@ def _scorers(header: Header) -> Tree:
 
 
 def _metrics(all_series: Sequence[Series]) -> Tree:
-    """Each with its options in one text, so that a metric more is no change and an option is."""
+    """Each with its options in one text: a further metric is no change, and another option is."""
     metrics: Tree = {}
     spreads: Tree = {}
     for series in all_series:
