@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from hashlib import sha256
 from math import comb
 
@@ -8,6 +9,7 @@ from pytest import approx
 from scipy import stats
 
 from scorelake import Recorder
+from scorelake.analysis.diagnosis.reliability import Reliability, least_steady
 from scorelake.stats.discrimination import negative_correlation_q_values
 from scorelake.stats.repeats import pass_rates
 from scorelake.stats.retention import retention_interval
@@ -133,6 +135,11 @@ def test_pooled_runs_of_a_graded_metric_have_a_worst_run_and_no_pass_rate(projec
     (row,) = project.json("reliability", "graded")
     found = [row[name] for name in ("n_repeats", "mean", "worst_run", "pass_at_k")]
     assert found == [2, 0.625, 0.5, None]
+
+
+def test_a_score_whose_worst_run_is_unknown_is_not_the_least_steady(project):
+    graded = Reliability(**project.row("from reliability where benchmark = 'graded'"))
+    assert least_steady([replace(graded, worst_run=None), graded]) is graded
 
 
 def test_a_weak_model_is_told_from_one_that_the_harness_holds_back(project):

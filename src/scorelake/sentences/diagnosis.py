@@ -70,7 +70,8 @@ def about_reliability(rows: Sequence[Reliability]) -> str:
         worst = number(row.worst_run, row.is_fraction, decimals=1)
         spread = f"the worst of its {row.n_repeats} repeats is {worst}"
     name = checkpoint_name(row.model, row.step)
-    if len({each.run_ids[0] for each in rows}) > 1:
+    is_measured = row.worst_run is not None or (row.k > 1 and row.pass_at_k)
+    if is_measured and len({each.run_ids[0] for each in rows}) > 1:
         return f"{name} on {row.benchmark} is least steady: it averages {mean}, and {spread}."
     return f"{name} averages {mean} on {row.benchmark}, and {spread}."
 

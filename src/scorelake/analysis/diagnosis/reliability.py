@@ -107,7 +107,8 @@ def least_steady(rows: Sequence[Reliability]) -> Reliability:
     """By how many items pass only at times, or without pass rates by how far the worst run lies."""
     if rated := [row for row in rows if row.k > 1 and row.pass_at_k]:
         return max(rated, key=lambda row: ((row.pass_at_k or 0) - (row.pass_all_k or 0), row.k))
-    return max(rows, key=lambda row: (row.is_fraction, abs(row.mean - (row.worst_run or 0.0))))
+    known = [row for row in rows if row.worst_run is not None] or rows
+    return max(known, key=lambda row: (row.is_fraction, abs(row.mean - (row.worst_run or 0.0))))
 
 
 def failing_items(tables: Tables, rows: Sequence[Reliability]) -> list[FailingItem]:
