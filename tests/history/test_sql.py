@@ -31,6 +31,11 @@ def test_a_ranking_is_of_the_newest_revision_with_the_best_first(demo):
     )
 
 
+def test_no_column_is_lost_to_another_of_its_name(demo):
+    rows = demo.json("sql", "select 1 as a, 2 as a, 3 as a_1, 4 as a")
+    assert rows == [{"a": 1, "a_2": 2, "a_1": 3, "a_3": 4}]
+
+
 def test_columns_are_listed_with_their_docs(demo):
     assert "One of: items, counts, aggregate, point_only, votes." in demo.says(
         "sql", "--columns", "scores"

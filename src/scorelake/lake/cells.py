@@ -5,6 +5,7 @@ import math
 from dataclasses import asdict, is_dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import count
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -37,7 +38,8 @@ def for_csv(value: object) -> object:
 
 def distinct(columns: list[str]) -> list[str]:
     """A join can give two columns one name, and most programs would keep only one."""
-    return [
-        name if name not in columns[:at] else f"{name}_{columns[:at].count(name)}"
-        for at, name in enumerate(columns)
-    ]
+    names: list[str] = []
+    for name in columns:
+        free = (f"{name}_{n}" for n in count(1) if f"{name}_{n}" not in (*names, *columns))
+        names.append(next(free) if name in names else name)
+    return names
