@@ -87,9 +87,9 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
         case "unlike_repeats":
             return _about_unlike_repeats(caveat)
         case "outage":
-            score, size = analysis.sides[caveat.side], points(abs(caveat.size), is_fraction)
+            far, size = analysis.sides[caveat.side], points(abs(caveat.size), is_fraction)
             return (
-                f"Run {score.run_ids[0]} of {score.name} lies {size} "
+                f"Run {far.run_ids[0]} of {far.name} lies {size} "
                 f"{'below' if caveat.size < 0 else 'above'} its own repeats, which the interval "
                 "does not allow for. If it is broken, withdraw it."
             )
