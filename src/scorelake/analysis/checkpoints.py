@@ -28,7 +28,8 @@ def by_step(scores: Iterable[ModelScore]) -> dict[int | None, ModelScore]:
 def at_named_steps(scores: Iterable[ModelScore], named: Iterable[NamedModel]) -> list[ModelScore]:
     """Without the other steps of the checkpoints that are named. The score that counts is first."""
     steps = {each.model: each.step for each in named}
-    return [e for e in most_preferred_first(scores) if e.step == steps.get(e.model, e.step)]
+    ordered = most_preferred_first(scores)
+    return [score for score in ordered if score.step == steps.get(score.model, score.step)]
 
 
 def precision_of(score: ModelScore) -> tuple[tuple[str, str], ...]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Literal
 
@@ -82,9 +83,7 @@ def match_items(old: Items, new: Items, across_harnesses: bool = False) -> Match
     edited: list[tuple[int, int]] = []
     if not has_content and old.bare.all() and new.bare.all():
         # A log that left out its images still shows each item's words and key.
-        traits = ("bare", "answer_key")
-        common = unpaired.pair(_keys(old, *traits, "id"), _keys(new, *traits, "id"))
-        common += unpaired.pair(_keys(old, *traits), _keys(new, *traits))
+        common = _pair_by(old, new, unpaired, "bare", "answer_key")
         edited = unpaired.pair(old_ids, new_ids)
     elif not has_content:
         common = unpaired.pair(old_ids, new_ids)
@@ -109,15 +108,17 @@ def match_items(old: Items, new: Items, across_harnesses: bool = False) -> Match
     )
 
 
+def _pair_by(old: Items, new: Items, unpaired: _Unpaired, *traits: str) -> list[tuple[int, int]]:
+    """Those under the same id go first, which keeps duplicate questions apart."""
+    if not (unpaired.old and unpaired.new):
+        return []
+    pairs = unpaired.pair(_keys(old, *traits, "id"), _keys(new, *traits, "id"))
+    return pairs + unpaired.pair(_keys(old, *traits), _keys(new, *traits))
+
+
 def _same_items(old: Items, new: Items, unpaired: _Unpaired) -> list[tuple[int, int]]:
     """Equal in content, or else in prompt and key, whatever else their documents hold."""
-
-    def pair_by(*traits: str) -> list[tuple[int, int]]:
-        if not (unpaired.old and unpaired.new):
-            return []
-        # Under the same id goes first, which keeps duplicate questions apart.
-        pairs = unpaired.pair(_keys(old, *traits, "id"), _keys(new, *traits, "id"))
-        return pairs + unpaired.pair(_keys(old, *traits), _keys(new, *traits))
+    pair_by = partial(_pair_by, old, new, unpaired)
 
     common = pair_by("content") + pair_by("prompt", "answer_key")
     if not common and old.prompt.all() and new.prompt.all():

@@ -82,6 +82,10 @@ class Scored:
         return -1 if self.higher_is_better is False else 1
 
     @property
+    def best_value(self) -> float | None:
+        return self.range_low if self.higher_is_better is False else self.range_high
+
+    @property
     def worst_value(self) -> float | None:
         return self.range_high if self.higher_is_better is False else self.range_low
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from scorelake.analysis.breakdown.facts import Part
 from scorelake.analysis.breakdown.observed import Observed
-from scorelake.analysis.breakdown.tallies import Tally, on_both_sides
+from scorelake.analysis.breakdown.tallies import Labeller, Tally, on_both_sides
+from scorelake.analysis.itemwise.pairs import Replies
 from scorelake.analysis.itemwise.score_items import ItemAttempt
 from scorelake.stats.arrays import Floats
 from scorelake.stats.traits import p_of_shift
@@ -24,9 +25,7 @@ BEYOND_NOISE = 0.01
 
 def answers_in(observed: Observed) -> list[Part]:
     """The frequent ones. At most one has taken over."""
-    tally = Tally.of(
-        observed, lambda replies: _answer_of if on_both_sides(replies, ANSWER) else lambda _: ()
-    )
+    tally = Tally.of(observed, _labeller_for)
     keys = Counter((each.asked.target or "").strip().casefold() for each in observed.replies)
     n_keys = keys.total() - keys[""]
     parts = []
@@ -40,6 +39,10 @@ def answers_in(observed: Observed) -> list[Part]:
         (p_value,) = tally.p_of_shifts([top.name], np.arange(len(observed)))
         parts[parts.index(top)] = replace(top, is_notable=p_value * len(parts) < BEYOND_NOISE)
     return parts
+
+
+def _labeller_for(replies: Replies) -> Labeller:
+    return _answer_of if on_both_sides(replies, ANSWER) else lambda attempt: ()
 
 
 def _answer_of(attempt: ItemAttempt) -> list[str]:

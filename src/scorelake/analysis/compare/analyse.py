@@ -40,7 +40,7 @@ from scorelake.analysis.run_noise import borrowed_noise
 from scorelake.stats.comparisons import unpaired
 from scorelake.stats.effects import NO_EFFECT, Effect
 
-SELECTED = 0.01
+NOT_AT_RANDOM = 0.01
 """Below this p-value, the items that a revision kept are not taken for a blind draw."""
 
 
@@ -76,11 +76,11 @@ def _with_declines(analysis: Analysis, is_release: bool) -> Analysis:
     lens = Lens.on_share(evidence, pair, WRONG)
     if not all(map(is_share_right, lens.pair)):
         return analysis
-    shares = [shares_of(evidence, score) for score in pair]
+    before, after = (shares_of(evidence, score) for score in pair)
     old, new = map(lens.seen, lens.pair)
     wrong = analyse(lens, old, new, is_release).terms.judged if old and new else None
     figures = (wrong.value, wrong.low, wrong.high) if wrong else (None, None, None)
-    return replace(analysis, declines=Declines(shares[0], shares[1], *figures))
+    return replace(analysis, declines=Declines(before, after, *figures))
 
 
 def _beside_the_latest(like: Analysis, latest: Analysis) -> Analysis:
@@ -186,7 +186,7 @@ def _are_items_selected(
         if old.n_runs == 1 and old.started_at and began and old.started_at > began:
             return False
     p_values = (part.selection_p_value() for part in parts)
-    return any(p_value is not None and p_value * len(parts) < SELECTED for p_value in p_values)
+    return any(p_value is not None and p_value * len(parts) < NOT_AT_RANDOM for p_value in p_values)
 
 
 def _split_by_items(analysis: Analysis, parts: list[ItemComparison]) -> Analysis:

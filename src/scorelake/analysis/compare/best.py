@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from statistics import fmean
-from typing import Literal
 
 from scorelake.analysis.checkpoints import by_step
-from scorelake.analysis.compare.facts import Analysis, Caveat
+from scorelake.analysis.compare.facts import Analysis, Caveat, SideName
 from scorelake.analysis.compare.sides import Pick, Scope, Subject, benchmarks_of, scores_asked_for
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.names import known_benchmark
-from scorelake.analysis.rows import ModelScore
 from scorelake.errors import QueryError
 from scorelake.stats.effects import Effect, as_best_of
 from scorelake.wording import checkpoint_name
@@ -101,7 +99,7 @@ def _on_components(
 
 
 def with_steps_allowed_for(analysis: Analysis, old: Subject, new: Subject) -> Analysis:
-    sides: dict[Literal["old", "new"], Subject] = {"old": old, "new": new}
+    sides: dict[SideName, Subject] = {"old": old, "new": new}
     components = [with_steps_allowed_for(each, old, new) for each in analysis.components]
     caveats = [
         replace(caveat, component=each)
@@ -121,12 +119,10 @@ def with_steps_allowed_for(analysis: Analysis, old: Subject, new: Subject) -> An
     return replace(analysis, components=components, caveats=[*caveats, *analysis.caveats])
 
 
-def _earlier_steps(
-    analysis: Analysis, sides: Mapping[Literal["old", "new"], Subject]
-) -> Iterator[Caveat]:
+def _earlier_steps(analysis: Analysis, sides: Mapping[SideName, Subject]) -> Iterator[Caveat]:
     """Where a model's name stands for its highest step, and this benchmark lags behind that."""
     for side, subject in sides.items():
-        used: ModelScore = analysis.sides[side]
+        used = analysis.sides[side]
         is_its_own_past = side == "old" and subject == sides["new"]
         if subject.model and subject.step is None and used.step is not None and not is_its_own_past:
             own = analysis.evidence.all_scores_of(subject.model)

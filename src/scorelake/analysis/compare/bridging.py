@@ -53,10 +53,8 @@ class Bridging:
         found = [self._best(parts, self._own_bridges(*pair)) for pair in both_ways]
         widest = max((bridge.n_covered for bridge in found if bridge), default=0)
         used = [bridge if bridge and bridge.n_covered == widest else None for bridge in found]
-        if not widest and self.are_items_selected:
-            return Bridged()
         if not widest:
-            return self._borrowed(parts, common, n_common)
+            return Bridged() if self.are_items_selected else self._borrowed(parts, common, n_common)
         attributions = [
             part.attribute(*(bridge.parts[at] if bridge else None for bridge in used))
             for at, part in enumerate(parts)
@@ -64,10 +62,10 @@ class Bridging:
         terms = [Terms(**vars(each)) if each else Terms() for each in attributions]
         caveats = [Caveat("partial_bridge", n=widest)] if widest < n_common else []
         total = combine_terms(terms, [part.weight for part in parts])
+        if not total.model:
+            return Bridged()
         bridges = [bridge.score for bridge in used if bridge]
-        return (
-            Bridged(_method(bridges), total, bridges, caveats=caveats) if total.model else Bridged()
-        )
+        return Bridged(_method(bridges), total, bridges, caveats=caveats)
 
     def by_totals(self) -> Bridged:
         """Here the set-up term also holds whatever the benchmark's items changed."""
@@ -146,8 +144,7 @@ class Bridging:
         peers = self._peers()
         before, after = (np.array([pair[side].value for pair in peers]) for side in (0, 1))
         link = fit_link(before, after, self.new.scale or "identity")
-        prediction = predict(link, self.old.value) if isinstance(link, Link) else None
-        if prediction is None or not isinstance(link, Link):
+        if not isinstance(link, Link) or not (prediction := predict(link, self.old.value)):
             return Bridged()
         error, coverage = link.held_out_error, link.held_out_coverage
         caveats = [Caveat("prediction", n=link.n_anchors, size=error, share=coverage)]

@@ -22,7 +22,8 @@ from scorelake.readers.roles import Role
 from scorelake.schemas import SETUP_FIELDS
 
 SCORING_FIELDS = ("scorer", "scorer_version", "metric")
-ALWAYS_RELEVANT = ("harness", "sampling_settings", "prompt", "scorer")
+RELEVANT_TO_GROUPS = ("harness", "sampling_settings")
+RELEVANT_TO_TASKS = (*RELEVANT_TO_GROUPS, "prompt", "scorer")
 REVISION = "revision"
 
 
@@ -46,7 +47,7 @@ def compare_conditions(evidence: Evidence, old: ModelScore, new: ModelScore) -> 
     known_once = {name for name in before if bool(before[name]) != bool(after[name])}
     if old.configured.format and old.configured.format == new.configured.format:
         known_once -= {change.field for change in changes}
-    relevant = ALWAYS_RELEVANT[:2] if new.is_group else ALWAYS_RELEVANT
+    relevant = RELEVANT_TO_GROUPS if new.is_group else RELEVANT_TO_TASKS
     never_known = {name for name in relevant if not before[name]}
     return Conditions(changes, sorted((known_once | never_known) - {"metric"}))
 

@@ -2,9 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from statistics import fmean
 
-from scorelake.analysis.compare.facts import Analysis, ByLabels, Caveat, Terms, with_other_policy
+from scorelake.analysis.compare.facts import (
+    Analysis,
+    ByLabels,
+    Caveat,
+    SideName,
+    Terms,
+    with_other_policy,
+)
 from scorelake.analysis.compare.lens import Lens
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.judging.labelled import Labels, Refusal, is_reviewed, labels_of
@@ -56,7 +63,7 @@ def with_labels(analysis: Analysis) -> Analysis:
         counts=replace(analysis.counts, n_wins=None, n_losses=None),
         exact_p_value=None,
         caveats=[Caveat("corrected_scores"), *caveats],
-        by_labels=ByLabels(found, terms.judged, sum(seconds) / len(seconds) if seconds else None),
+        by_labels=ByLabels(found, terms.judged, fmean(seconds) if seconds else None),
     )
 
 
@@ -72,7 +79,7 @@ def _judge_alone(analysis: Analysis, refusal: Refusal | None) -> Analysis:
     return analysis.with_caveats([Caveat("judge_alone", refusal=refusal)])
 
 
-def _misjudged(evidence: Evidence, sides: Mapping[Literal["old", "new"], Labels]) -> list[Caveat]:
+def _misjudged(evidence: Evidence, sides: Mapping[SideName, Labels]) -> list[Caveat]:
     """One side's labels correct no change, but may show that the judge is wrong about it."""
     caveats = []
     for side, labels in sides.items():
@@ -106,6 +113,8 @@ def _in_place(terms: Terms, found: Difference) -> Terms:
     common = with_run_noise(found.effect, next(iter(terms.common.run_noise), None))
 
     def corrected(term: Effect | None) -> Effect | None:
-        return term if term == NO_EFFECT else common if term == terms.common else None
+        if term == NO_EFFECT:
+            return term
+        return common if term == terms.common else None
 
     return Terms(**{name: corrected(term) for name, term in vars(terms).items()})

@@ -16,6 +16,7 @@ from scorelake.stats.effects import Effect, combine
 from scorelake.stats.labels import Difference
 from scorelake.stats.linking import Prediction
 
+SideName = Literal["old", "new"]
 WhatChanged = Literal["model", "benchmark", "both", "neither"]
 Method = Literal[
     "same_setup",
@@ -139,7 +140,7 @@ class Caveat:
     """An assumption or a limit. Each code sets only the figures that it needs."""
 
     code: WarningCode | CaveatCode
-    side: Literal["old", "new"] = "new"
+    side: SideName = "new"
     n: int = 0
     share: float = 0.0
     size: float = 0.0
@@ -268,7 +269,7 @@ class Analysis:
     """Where a next step looks for the runs that there already are."""
 
     @property
-    def sides(self) -> dict[Literal["old", "new"], ModelScore]:
+    def sides(self) -> dict[SideName, ModelScore]:
         return {"old": self.old, "new": self.new}
 
     @property

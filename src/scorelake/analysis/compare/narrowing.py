@@ -74,11 +74,9 @@ def _is_seen(lens: Lens, score: ModelScore) -> bool:
 def _refusal(evidence: Evidence, left_out: LeftOut, scope: Scope) -> QueryError:
     score = left_out.score
     model, benchmark = score.model, score.benchmark
-    if score.poll:
+    if score.poll or left_out.code == "no_item_scores":
         return without_item_scores(evidence.tables, score)
     match left_out.code:
-        case "no_item_scores":
-            return without_item_scores(evidence.tables, score)
         case "no_items":
             needs = "--where" if scope.where else scope.share
             what = f"The lake has only the total of {model} on {benchmark}. {needs} needs items."

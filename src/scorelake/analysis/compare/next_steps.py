@@ -67,15 +67,10 @@ def _other_version(analysis: Analysis) -> list[NextStep]:
     for score in evidence.scores_of(old.benchmark, old.model) if old.model != new.model else ():
         changes = model_changes(old, score)
         is_placed = score.is_headline == new.is_headline and score.revision_id == new.revision_id
-        if (
-            changes
-            and is_placed
-            and score.step == old.step
-            and has_conditions_of(evidence, score, new, [])
-        ):
-            return [
-                NextStep("name_other_version", analysis, sides=[old], run=score, changes=changes)
-            ]
+        is_other_version = changes and score.step == old.step
+        if is_other_version and is_placed and has_conditions_of(evidence, score, new, []):
+            step = NextStep("name_other_version", analysis, sides=[old], run=score, changes=changes)
+            return [step]
     return []
 
 
@@ -96,9 +91,8 @@ def to_release_the_setup(analysis: Analysis) -> list[NextStep]:
     if are_two_harnesses(old, new):
         return []
     if changes := setup_changes(old, new):
-        return ask(
-            NextStep("run_under_old_setup", analysis, [Order(old, old, new)], changes=changes)
-        )
+        order = Order(old, old, new)
+        return ask(NextStep("run_under_old_setup", analysis, [order], changes=changes))
     has_other_replies = analysis.is_same_model and old.started_at != new.started_at
     if analysis.asked.is_release and has_other_replies and _is_rescored(analysis):
         return _rescoring(analysis)
@@ -230,7 +224,8 @@ def _covers(score: ModelScore, order: Order) -> bool:
 
 def _is_as_ordered(evidence: Evidence, score: ModelScore, order: Order) -> bool:
     like = order.setup_of
-    changes = compare_conditions(evidence, like, score).changes
+    if not is_same_model(order.model_of, score, []):
+        return False
     if like.revision_id != score.revision_id:  # then only the set-up is to be like its own
-        return is_same_model(order.model_of, score, []) and score.setup_id == like.setup_id
-    return not changes and is_same_model(order.model_of, score, [])
+        return score.setup_id == like.setup_id
+    return not compare_conditions(evidence, like, score).changes

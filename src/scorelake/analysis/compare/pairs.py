@@ -37,7 +37,7 @@ def best_pair(evidence: Evidence, olds: Sequence[ModelScore], news: Sequence[Mod
         if revision_id in before_by_revision
     ]
     latest = olds[0], news[0]
-    fallback = (on_revisions[0][0][0], on_revisions[0][1][0]) if on_revisions else latest
+    fallback = next(((before[0], after[0]) for before, after in on_revisions), latest)
     if olds[0].model == news[0].model:
         return Choice(fallback)
     like = (_like_for_like(evidence, before, after) for before, after in on_revisions)
@@ -59,11 +59,9 @@ def shipping_pair(
 
     new = max((each for each in news if not model_changes(news[0], each)), key=standing)
     olds = sorted(olds, key=standing, reverse=True)
-    on_revision = [old for old in olds if old.revision_id == new.revision_id]
-    like = (
-        None if olds[0].model == new.model else _like_for_like(evidence, on_revision or olds, [new])
-    )
-    old, new = like or ((on_revision or olds)[0], new)
+    rivals = [old for old in olds if old.revision_id == new.revision_id] or olds
+    like = None if olds[0].model == new.model else _like_for_like(evidence, rivals, [new])
+    old, new = like or (rivals[0], new)
     return Choice((old, new), (latest_beside(old, olds), latest_beside(new, news)))
 
 
@@ -111,10 +109,10 @@ def _like_for_like(
         if has_conditions_of(evidence, old, new, changes)
     ]
 
-    def uses_one_template(pair: Pair) -> bool:
+    def is_only_one_templated(pair: Pair) -> bool:
         return {each.configured.uses_chat_template for each in pair} == {True, False}
 
-    return min(pairs, key=uses_one_template, default=None)
+    return min(pairs, key=is_only_one_templated, default=None)
 
 
 def _stand_ins(scores: list[ModelScore]) -> list[ModelScore]:

@@ -29,9 +29,8 @@ def with_noise_and_reach(analysis: Analysis, borrowed: BorrowedNoise) -> Analysi
         return analysis
     of_noise = Caveat("unknown_run_noise")
     if borrowed.noise:
-        of_noise = Caveat(
-            "run_noise", size=borrowed.noise.run_variance**0.5, repeats=borrowed.groups
-        )
+        spread = borrowed.noise.run_variance**0.5
+        of_noise = Caveat("run_noise", size=spread, repeats=borrowed.groups)
     caveats = [*about_clusters(terms.judged), of_noise]
     if is_mostly_run_noise(terms.judged) and (
         runs := unlike_repeats(analysis.evidence, borrowed.groups, analysis.new)

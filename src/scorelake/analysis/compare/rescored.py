@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.conditions import SCORING_FIELDS
+from scorelake.analysis.compare.declines import is_share_right
 from scorelake.analysis.compare.facts import Analysis, UnderOneScorer
 from scorelake.analysis.differences import common_difference
 from scorelake.analysis.evidence import OF_RUNS, Evidence, run_scores
@@ -34,9 +35,8 @@ def require_rescored(
     names = {"model": latest.model, "benchmark": latest.benchmark, "prefix": RESCORED}
     added = dict(evidence.tables.execute(RESCORINGS, names).fetchall())
     name = find_metric(metric, list(added))
-    if name is None or any(
-        each.run_ids == latest.run_ids and find_metric(metric, [each.metric]) for each in scores
-    ):
+    of_latest = (each.metric for each in scores if each.run_ids == latest.run_ids)
+    if name is None or any(find_metric(metric, [each]) for each in of_latest):
         return
     scorer = added[name].removeprefix(RESCORED).partition(",")[0]
     renamed = name if name != scorer else None
@@ -75,11 +75,10 @@ def keeps_the_credit(headline: float, rescored: float) -> bool:
 def can_be_rescored(analysis: Analysis) -> bool:
     """Whether both sides are shares of right answers, on items that they have in common."""
     is_narrowed = analysis.asked.slice or analysis.asked.share or analysis.by_labels
-    return bool(analysis.counts.n_common and not analysis.components and not is_narrowed) and all(
-        score.basis == ITEMS
-        and score.is_fraction
-        and score.direction > 0
-        and not is_rescored(score.scorer)
+    if is_narrowed or analysis.components or not analysis.counts.n_common:
+        return False
+    return all(
+        score.basis == ITEMS and is_share_right(score) and not is_rescored(score.scorer)
         for score in (analysis.old, analysis.new)
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from statistics import fmean
+from math import fsum
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import ModelScore, Restatement
@@ -37,7 +37,7 @@ def restated_between(
         first_date=min(days, default=None),
         date=max(days, default=None),
         n_models=len(models),
-        mean_shift=fmean(e.new_value - e.old_value for e in found) * len(found) / len(models),
+        mean_shift=fsum(each.new_value - each.old_value for each in found) / len(models),
         is_own=old.model == new.model and new.model in models,
         is_general=len(models) > max(1, evidence.revisions[new.revision_id].n_models / 2),
     )

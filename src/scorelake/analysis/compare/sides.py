@@ -117,10 +117,8 @@ def scores_asked_for(
 
 def choose_pairs(evidence: Evidence, old: Subject, new: Subject, scope: Scope) -> list[Choice]:
     """One pair for each benchmark that both have. A group stands for its members."""
-    before, after = (
-        _scores(evidence, old, scope, new, is_old=True),
-        _scores(evidence, new, scope, old),
-    )
+    before = _scores(evidence, old, scope, new, is_old=True)
+    after = _scores(evidence, new, scope, old)
     shared = sorted(before.keys() & after.keys())
     if scope.benchmark:
         wanted = known_benchmark(evidence.tables, scope.benchmark)

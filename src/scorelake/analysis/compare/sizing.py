@@ -60,16 +60,16 @@ def to_find_the_difference(
 
 def to_settle_the_gate(analysis: Analysis, effect: Effect, limit: float) -> list[NextStep]:
     """`effect` is signed so that a drop is negative."""
+    to_pass = Goal("pass_equal_model", limit)
+    to_settle = Goal("settle_drop", max(limit + effect.value, -effect.value))
     if analysis.by_labels:
-        to_settle = Goal("settle_drop", max(limit + effect.value, -effect.value))
-        return [_more_labels(analysis, effect, [Goal("pass_equal_model", limit), to_settle])]
+        return [_more_labels(analysis, effect, [to_pass, to_settle])]
     if steps := _without_a_paired_test(analysis, effect):
         return steps
-    goal, needed = Goal("pass_equal_model", limit), planning.items_needed(effect, limit)
+    goal, needed = to_pass, planning.items_needed(effect, limit)
     if _has(effect, needed):
         # There are items enough for an equal model, and it is the drop that leaves too little room.
-        goal = Goal("settle_drop", max(limit + effect.value, -effect.value))
-        needed = planning.items_needed(effect, goal.size)
+        goal, needed = to_settle, planning.items_needed(effect, to_settle.size)
     if steps := _more_runs(analysis, effect, needed, goal):
         return steps
     if steps := _more_items(analysis, effect, needed, goal):
@@ -92,9 +92,8 @@ def _more_labels(analysis: Analysis, effect: Effect, goals: list[Goal]) -> NextS
         if needed and needed > found.n_labels:
             return NextStep("add_labels", analysis, n=found.n_labels, n_needed=needed, goal=goal)
     size = found.resolution(found.n_open, effect, rules_out=is_of_a_gate)
-    reach = Reach(
-        "limit" if is_of_a_gate else "difference", rounded_up(size, analysis.new.is_fraction)
-    )
+    size = rounded_up(size, analysis.new.is_fraction)
+    reach = Reach("limit" if is_of_a_gate else "difference", size)
     return NextStep("reach_of_all_labels", analysis, n=found.n_open, reach=reach)
 
 

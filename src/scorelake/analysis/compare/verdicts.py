@@ -135,11 +135,11 @@ def _about_failures(analysis: Analysis, row: Figures, margin: float | None) -> l
     if analysis.is_same_model:  # there is no verdict on the model, so the change is in doubt
         caveat = Caveat("failures_in_the_change", effect=other.common if other else None)
         has_failures = analysis.old.n_failed or analysis.new.n_failed
-        return (
-            [caveat] if has_failures and (_has_moved(analysis.terms) or _has_moved(other)) else []
-        )
+        has_moved = _has_moved(analysis.terms) or _has_moved(other)
+        return [caveat] if has_failures and has_moved else []
     if own is None or other is None or other.judged is None or other.judged.p_value is None:
         return []
+    # The other policy's test is adjusted by as much as Holm's method adjusted this one.
     stretch = row.adjusted_p_value / own.p_value if row.adjusted_p_value and own.p_value else 1.0
     said = _verdict(analysis, other, min(1.0, stretch * other.judged.p_value), margin)
     caveat = Caveat("failures_decide", size=other.judged.value, verdict=said)
@@ -173,7 +173,8 @@ def _figures(
     analysis: Analysis, said: str, adjusted_p: float | None, family_size: int, margin: float | None
 ) -> Figures:
     old, new, terms, judged = analysis.old, analysis.new, analysis.terms, analysis.terms.judged
-    is_open, prediction = said == "inconclusive", analysis.prediction
+    is_open = said == "inconclusive"
+    prediction, exact_p = analysis.prediction, analysis.exact_p_value
     return Figures(
         **vars(analysis.counts),
         **_term_columns(terms),  # type: ignore[arg-type]
@@ -192,9 +193,7 @@ def _figures(
         predicted_low=prediction.low if prediction else None,
         predicted_high=prediction.high if prediction else None,
         unseen_effect=(judged.unseen or None) if judged else None,
-        p_value=_p_value(terms.common)
-        if analysis.exact_p_value is None
-        else analysis.exact_p_value,
+        p_value=_p_value(terms.common) if exact_p is None else exact_p,
         model_p_value=_p_value(judged if judged or analysis.is_same_model else terms.model),
         adjusted_p_value=adjusted_p,
         family_size=family_size,

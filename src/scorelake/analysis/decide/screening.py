@@ -36,7 +36,7 @@ class ScreeningTest:
         self, board: Leaderboard, field: Sequence[IndexScore], rule: Screen, where: str
     ) -> None:
         self.board, self.field = board, {score.model: score for score in field}
-        self.rule, self.place, self.is_fraction = rule, Place(board.label), board.is_fraction
+        self.rule, self.place = rule, Place(board.label)
         self.scores = {score.model: score for score in board.scores}
         if board.is_fraction:
             require_points("at_least", rule.at_least, board.label, where)
@@ -59,13 +59,8 @@ class ScreeningTest:
             result: Result = "met" if rank.at_best <= rule.top else "failed"
             yield Trial("screen", result, place, rank, is_by_point_value=among.rank_low is None)
         if rule.at_least is not None:
-            floor = score_limit(rule.at_least, self.is_fraction)
-            yield try_mean(
-                "screen",
-                place,
-                Mean(floor, self.values[model]),
-                is_bare=_is_bare(self.board, model),
-            )
+            mean = Mean(score_limit(rule.at_least, self.board.is_fraction), self.values[model])
+            yield try_mean("screen", place, mean, is_bare=_is_bare(self.board, model))
 
 
 class CategoryTest:

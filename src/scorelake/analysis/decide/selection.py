@@ -102,7 +102,8 @@ def _choose(evidence: Evidence, rules: DecisionRules, where: str) -> Choice:
     conditions = conditions_in(rules.where, facts)
     board, screens = None, []
     if rules.screen:
-        board, field = (_board(evidence, rules.screen.index) for _ in range(2))
+        board = _board(evidence, rules.screen.index)
+        field = _board(evidence, rules.screen.index)  # a second one, which `narrow` changes
         narrow(field, facts, conditions)
         screens = [ScreeningTest(board, field.scores, rules.screen, where)]
     on_facts = [rule for rule in rules.accept if _is_on_a_fact(evidence, rule, facts)]
@@ -167,14 +168,11 @@ def _usual_yardsticks(
     evidence: Evidence, board: Leaderboard | None, acceptance: Sequence[AcceptanceTest]
 ) -> list[Yardstick]:
     """A floor marks a score that the team cares for. A ceiling is more often a budget."""
-    floors, others = (
-        [
-            of_benchmark(evidence, test.place.name, test.scores)
-            for test in acceptance
-            if (test.rule.at_least is not None) == has_floor
-        ]
-        for has_floor in (True, False)
-    )
+    floors: list[Yardstick] = []
+    others: list[Yardstick] = []
+    for test in acceptance:
+        kind = others if test.rule.at_least is None else floors
+        kind.append(of_benchmark(evidence, test.place.name, test.scores))
     found = [*floors, *([of_index(board)] if board else []), *others]
     if found or len({each.definition.name for each in index_files(evidence.tables)}) != 1:
         return found

@@ -75,11 +75,10 @@ def of_benchmark(
         is_fraction=any(each.is_fraction for each in whole.values()),
         judge=judge,
     )
-    labels = {name: labels_of(evidence, e) for name, e in whole.items() if is_reviewed(evidence, e)}
     merits = {
-        entry: sign * each.corrected(evidence, each.score).value
-        for entry, each in labels.items()
-        if not each.refusal
+        entry: sign * labels.corrected(evidence, score).value
+        for entry, score in whole.items()
+        if is_reviewed(evidence, score) and not (labels := labels_of(evidence, score)).refusal
     }
     corrected = replace(
         of_the_judge, merits=merits, judge=partial(judge, is_corrected=True), is_corrected=True

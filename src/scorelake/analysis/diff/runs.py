@@ -1,11 +1,11 @@
 """The runs that differ between two snapshots."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scorelake.analysis.diff.changes import Cause, SnapshotChange, Traced
 from scorelake.analysis.diff.settings import settings_cause
+from scorelake.analysis.grouping import grouped
 from scorelake.lake.tables import Tables
 from scorelake.stats.arrays import TIE_TOLERANCE
 
@@ -113,19 +113,17 @@ def _pairs(
 ) -> Iterator[tuple[_Run | None, _Run | None]]:
     """By id, and then by name within one file, since a run with new content has a new id."""
     old, new = dict(before), dict(after)
-    keys: list[Callable[[_Run], object]] = [
+    keys: list[Callable[[_Run], Hashable]] = [
         lambda r: r.run_id,
         lambda r: (r.source_path, *_logged_names(r), r.benchmark_version, r.setup_id),
         lambda r: (r.source_sha256, *_logged_names(r), r.benchmark_version),
         lambda r: (r.source_sha256, *_logged_names(r)),
     ]
     for key in keys:
-        waiting = defaultdict(list)
-        for run in old.values():
-            waiting[key(run)].append(run)
+        waiting = grouped(old.values(), key)
         for run in list(new.values()):
-            if waiting[key(run)]:
-                yield old.pop(waiting[key(run)].pop(0).run_id), new.pop(run.run_id)
+            if partners := waiting.get(key(run)):
+                yield old.pop(partners.pop(0).run_id), new.pop(run.run_id)
     yield from ((None, run) for run in new.values())
     yield from ((run, None) for run in old.values())
 

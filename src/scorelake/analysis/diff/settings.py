@@ -40,12 +40,11 @@ def settings_cause(
     names = []
     for change in changes:
         section, *rest = str(change.name).split(STEP)
-        is_of_another = section in subjects and rest[0] != subjects[section]
-        dropped = change.old_setting if rest[-1:] == ["aliases"] else None
-        was_an_alias = dropped and json.dumps(subjects[section], ensure_ascii=False) in dropped
-        if section not in ("withdrawn", "margin", "automation") and (
-            was_an_alias or not is_of_another
-        ):
+        can_bear = section not in ("withdrawn", "margin", "automation")
+        if section in subjects and rest[0] != subjects[section]:  # only if it was an alias there
+            quoted = json.dumps(subjects[section], ensure_ascii=False)
+            can_bear = rest[-1] == "aliases" and quoted in (change.old_setting or "")
+        if can_bear:
             names.append(str(change.name))
     return Cause("settings", tuple(names)) if names else None
 

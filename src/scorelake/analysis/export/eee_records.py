@@ -77,7 +77,6 @@ def item_row(run: Run, score: Score, attempt: Attempt) -> Document | None:
     value = score.failure_value if attempt.value is None else attempt.value
     if value is None:
         return None
-    best = score.range_high if score.direction > 0 else score.range_low
     kept = (*ExportedItem.__struct_fields__, "attempt")
     metadata = {name: getattr(attempt, name) for name in kept}
     is_scored = attempt.value is not None
@@ -93,7 +92,7 @@ def item_row(run: Run, score: Score, attempt: Attempt) -> Document | None:
         input={"raw": "", "reference": []},
         output={"raw": []},
         answer_attribution=[],
-        evaluation={"score": value, "is_correct": value == best},
+        evaluation={"score": value, "is_correct": value == score.best_value},
         token_usage=_token_usage(attempt),
         performance={"latency_ms": attempt.seconds * 1000} if attempt.seconds else None,
         error=str(attempt.outcome) if has_failed else None,
@@ -126,11 +125,10 @@ def _result(run: Run, score: Score, unscored: Sequence[Attempt]) -> Document:
     }
     fits = (score.range_low or 0) <= (score.value or 0) <= (score.range_high or 0)
     is_bounded = score.range_low is not None and fits
+    interval = {"lower": score.ci_low, "upper": score.ci_high, "confidence_level": 0.95}
     uncertainty = _known(
         standard_error=None if score.se is None else {"value": score.se},
-        confidence_interval=None
-        if score.ci_low is None
-        else {"lower": score.ci_low, "upper": score.ci_high, "confidence_level": 0.95},
+        confidence_interval=None if score.ci_low is None else interval,
         num_samples=score.n_items,
     )
     direction = UNKNOWN if score.higher_is_better is None else None

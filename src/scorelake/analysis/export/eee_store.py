@@ -3,13 +3,13 @@
 import hashlib
 import json
 import time
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from scorelake.analysis.export.eee_records import item_row, record, record_path
 from scorelake.analysis.export.table_files import ROWS_AT_ONCE
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import ITEMS, Score
 from scorelake.analysis.scoring.catalog import Run, load_runs
 from scorelake.analysis.scoring.listing import list_runs
@@ -19,9 +19,8 @@ from scorelake.schemas import Attempt, Outcome
 
 def write_store(tables: Tables, run_ids: Collection[str], folder: Path) -> list[PurePosixPath]:
     """The records written, relative to the folder. A run without a score has none."""
-    scores = defaultdict(list)
-    for score in tables.fetch(Score, "scores where value is not null order by metric"):
-        scores[score.run_id].append(score)
+    found = tables.fetch(Score, "scores where value is not null order by metric")
+    scores = grouped(found, lambda score: score.run_id)
     written = []
     for run in load_runs(tables, list_runs(tables)):
         if run.run_id in run_ids and run.run_id in scores:

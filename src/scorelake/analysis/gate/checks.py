@@ -86,9 +86,10 @@ def check_all(judged: Sequence[Judged], rules: Rules) -> list[Check]:
 
 def chance_to_pass_all(judged: Sequence[Judged], rules: Rules) -> float | None:
     """That a model which is truly equal passes on every one of several benchmarks."""
-    effects = [(_released(each.analysis), rules.limit_for(each)) for each in judged]
     chances = [
-        chance_to_pass(one, limit) for one, limit in effects if one and one.floor is not None
+        chance_to_pass(effect, rules.limit_for(each))
+        for each in judged
+        if (effect := _released(each.analysis)) and effect.floor is not None
     ]
     return math.prod(chances) if len(chances) == len(judged) > 1 else None
 
@@ -114,9 +115,9 @@ def _trial(judged: Judged, rules: Rules) -> _Trial:
 def _released(analysis: Analysis, terms: Terms | None = None) -> Effect | None:
     """The model effect. Under one model, it is the set-up or the prompt that is being released."""
     terms = terms or analysis.terms
-    is_rescored = any(change.field in BENCHMARK_FIELDS for change in analysis.changes)
+    is_other_test = any(change.field in BENCHMARK_FIELDS for change in analysis.changes)
     direction = analysis.new.higher_is_better
-    if terms.judged is None or direction is None or (analysis.is_same_model and is_rescored):
+    if terms.judged is None or direction is None or (analysis.is_same_model and is_other_test):
         return None
     return terms.judged if direction else scaled(terms.judged, -1)
 
@@ -143,7 +144,7 @@ def _average(members: list[tuple[Judged, _Trial]], rules: Rules) -> _Trial:
     general: list[float] = []
     for (judged, trial), width in zip(members, widths, strict=True):
         (own if judged.row.benchmark in rules.limits else general).append(trial.limit / width)
-    limit = fmean([*own, *[min(general, default=0.0)] * len(general)])
+    limit = fmean(own + [min(general) for _ in general])
     return _Trial((under(0), under(1)), limit)
 
 

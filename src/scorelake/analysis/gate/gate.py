@@ -162,9 +162,8 @@ def _is_covered(name: str, covered: Set[str | None], groups: Mapping[str, str | 
 
 
 def _without_a_score(run: SetAside) -> Check:
-    return Check(
-        run.benchmark or run.source_path, "cannot_tell", Reason("set_aside", set_aside=run)
-    )
+    reason = Reason("set_aside", set_aside=run)
+    return Check(run.benchmark or run.source_path, "cannot_tell", reason)
 
 
 def _without_a_run(evidence: Evidence, benchmark: str, baseline: Subject) -> Check:

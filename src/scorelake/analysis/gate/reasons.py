@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from scorelake.analysis.compare.facts import Analysis, LeftOut
+from scorelake.analysis.compare.facts import Analysis, LeftOut, SideName
 from scorelake.analysis.compare.next_steps import in_full, lacks_new_items
 from scorelake.analysis.compare.steps import NextStep
 from scorelake.analysis.rows import ModelScore
@@ -45,7 +45,7 @@ class Reason:
 
     code: ReasonCode
     steps: Sequence[NextStep] = ()
-    side: Literal["old", "new"] = "new"
+    side: SideName = "new"
     size: float = 0.0
     """The largest drop that is still possible."""
     share: float = 0.0
@@ -85,9 +85,8 @@ def block_on_passing(analysis: Analysis, limit: float) -> Reason | None:
     shares = {side: analysis.evidence.outcome_shares(run, Outcome.UNPARSED) for side, run in sides}
     for side, score in sides:
         if (share := shares[side].get(score.metric, 0.0)) > MOST_UNPARSED:
-            return Reason(
-                "unparsed", [_to_parse_more(analysis, *shares.values())], side, share=share
-            )
+            step = _to_parse_more(analysis, *shares.values())
+            return Reason("unparsed", [step], side, share=share)
     if old.value == new.value == new.worst_value:
         return Reason("no_credit", [NextStep("check_scorer", analysis)])
     return None
@@ -101,7 +100,7 @@ def _unscored(analysis: Analysis, limit: float) -> Reason | None:
     )
     if after - before <= limit and max(before, after) <= MOST_UNJUDGED:
         return None
-    side: Literal["old", "new"] = "new" if after >= before else "old"
+    side: SideName = "new" if after >= before else "old"
     step = NextStep("mend_scorer", analysis, sides=[analysis.sides[side]])
     return Reason("unscored", [step], side, share=max(before, after))
 

@@ -171,9 +171,9 @@ def _rows_to_show(pairs: ItemPairs, show: Show, gains: Floats) -> Integers:
     if show == "all":
         return np.arange(len(pairs))
     if show == "failed":
-        score = pairs.new.score
-        best = score.range_high if score.direction > 0 else score.range_low
-        shortfalls = np.nan_to_num(abs(pairs.new_values - (best or 0.0)), nan=TIE_TOLERANCE * 2)
+        best = pairs.new.score.best_value or 0.0
+        # An item without a score is listed too, after those that fell short.
+        shortfalls = np.nan_to_num(abs(pairs.new_values - best), nan=TIE_TOLERANCE * 2)
         rows = np.flatnonzero((shortfalls > TIE_TOLERANCE) & ~pairs.are("removed"))
         return rows[np.argsort(-shortfalls[rows], kind="stable")]
     rows = np.flatnonzero({"lost": gains < 0, "gained": gains > 0, "changed": gains != 0}[show])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from scorelake.stats.arrays import Flags, Floats, Integers
 Pairing = Literal["common", "edited", "added", "removed"]
 Thing = TypeVar("Thing")
 
-PAIRINGS: tuple[Pairing, ...] = ("common", "edited", "added", "removed")
+PAIRINGS: tuple[Pairing, ...] = get_args(Pairing)
 ABSENT = -1
 MOST_AT_ODDS = 0.1
 """A value that differs between the sides on more of the items is about the run, not the item."""

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.itemwise.texts import Texts
 from scorelake.analysis.queries import query
 from scorelake.analysis.rows import ITEMS, ModelScore
@@ -91,9 +91,8 @@ class ScoreItems:
     def attempts(self, rows: Integers) -> list[Sequence[ItemAttempt]]:
         """For each row, all its attempts. This reads the logs."""
         positions = [self._by_row[self._starts[row] : self._starts[row + 1]] for row in rows]
-        by_run = defaultdict(list)
-        for at in np.concatenate([self._by_row[:0], *positions]).tolist():
-            by_run[self._attempts["run"][at]].append(at)
+        wanted = (at for own in positions for at in own.tolist())
+        by_run = grouped(wanted, lambda at: self._attempts["run"][at])
         found: dict[int, ItemAttempt] = {}
         for run, own in by_run.items():
             found |= zip(own, self._read(run, own), strict=True)

@@ -221,15 +221,13 @@ class Labels:
 
     def whole_sample(self, evidence: Evidence, score: ModelScore) -> Sample:
         """On all the items that the evidence has for it."""
-        return self.sample(
-            evidence, score, evidence.parts(score)[0].items.scored(score.failure_value)
-        )
+        items = evidence.parts(score)[0].items.scored(score.failure_value)
+        return self.sample(evidence, score, items)
 
     def corrected(self, evidence: Evidence, score: ModelScore) -> ModelScore:
         assert score.scale
-        found = corrected(self.whole_sample(evidence, score), score.scale.width).estimate(
-            score.scale
-        )
+        correction = corrected(self.whole_sample(evidence, score), score.scale.width)
+        found = correction.estimate(score.scale)
         return replace(score.with_uncertainty_of(found), value=found.value)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from scorelake.analysis.evidence import run_scores
+from scorelake.analysis.evidence import OF_RUNS, run_scores
 from scorelake.analysis.itemwise.texts import Texts
 from scorelake.analysis.itemwise.unlisted import why_no_items
 from scorelake.analysis.names import model_named
@@ -24,7 +24,7 @@ from scorelake.schemas import AttemptText, Outcome
 Obstacle = Literal["no_items", "no_mean", "no_replies", "several_replies", "no_keys", "not_judged"]
 
 FAILURES = (Outcome.ERROR, Outcome.TIMEOUT, Outcome.TRUNCATED)
-HEADLINES = "is_headline and run_ids[1] in (select unnest($run_ids::varchar[]))"
+HEADLINES = f"is_headline and {OF_RUNS}"
 ATTEMPTS = "attempts where run_id = $run_id and metric = $metric order by item_id, attempt"
 MEMBERS = """
     select member_run_id from group_members where run_id = $run_id
@@ -142,9 +142,9 @@ def _best_grade(scorer: Scorer, reply: str, text: AttemptText) -> Grade | None:
 def _held_at(tables: Tables, project: Project, typed: Path) -> list[str]:
     """Whether or not the logs are still there."""
     root = Path(os.path.abspath(typed))
-    root = Path(
-        os.path.realpath(owner_of(root, tables.settings.limits) if root.is_file() else root)
-    )
+    if root.is_file():
+        root = owner_of(root, tables.settings.limits)
+    root = Path(os.path.realpath(root))
     held = "select source_path, list(run_id) from runs group by source_path"
     return [
         run_id

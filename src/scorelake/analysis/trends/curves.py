@@ -10,11 +10,12 @@ from typing import Literal
 import numpy as np
 
 from scorelake.analysis.changes import Change
+from scorelake.analysis.configuration import known_changes
 from scorelake.analysis.differences import model_changes, setup_changes
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.trends.points import Point, conditions_of, n_items_tried
-from scorelake.analysis.trends.shifts import Shift, are_editions, shifts_in
+from scorelake.analysis.trends.shifts import Shift, are_editions, in_components, shifts_in
 from scorelake.readers.roles import Role
 from scorelake.readers.step_names import OF_PRECISION
 from scorelake.stats import checkpoints
@@ -136,11 +137,12 @@ def _changes(old: Point, new: Point) -> list[Change]:
     before, after = ([score.benchmark for score in each.scores] for each in (old, new))
     if before != after:
         return [Change("components", ", ".join(before), ", ".join(after), Role.TASK)]
-    pairs = zip(old.scores, new.scores, strict=True)
-    return list(dict.fromkeys(change for pair in pairs for change in _between(*pair)))
+    return in_components(old, new, _between)
 
 
 def _between(old: ModelScore, new: ModelScore) -> Iterator[Change]:
+    is_declared = len({old.benchmark_version, new.benchmark_version} - {None}) == 2
+
     def test(score: ModelScore) -> dict[str, str]:
         n_tried = n_items_tried(score)
         version = score.benchmark_version if is_declared else None
@@ -151,11 +153,7 @@ def _between(old: ModelScore, new: ModelScore) -> Iterator[Change]:
             "items": "all" if n_tried is None else f"{n_tried:,}",
         }
 
-    versions = {old.benchmark_version, new.benchmark_version}
-    is_declared = len(versions - {None}) == 2
-    for (name, was), now in zip(test(old).items(), test(new).values(), strict=True):
-        if was != now:
-            yield Change(name, was, now, Role.TASK)
+    yield from known_changes(test(old), test(new), Role.TASK)
     yield from setup_changes(old, new)
     if old.step != new.step:
         yield from (each for each in model_changes(old, new) if OF_PRECISION.search(each.name))

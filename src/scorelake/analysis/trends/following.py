@@ -62,10 +62,8 @@ def _on_benchmarks(
         for name, own in grouped(runs, lambda run: run.benchmark).items():
             nights = {day_of(run) for run in own if run.step is None} - {None}
             if len(nights) >= FEWEST_NIGHTS or all(run.step is None for run in own):
-                by_benchmark[name], axes[name] = (
-                    list(_on_the_days_of_editions(evidence, own)),
-                    day_of,
-                )
+                by_benchmark[name] = list(_on_the_days_of_editions(evidence, own))
+                axes[name] = day_of
     counting = _counting(evidence, subject)
     for name, own in sorted(by_benchmark.items()):
         if own and own[0].parent_group not in by_benchmark:
@@ -154,7 +152,8 @@ def _points(scores: list[ModelScore], place_of: PlaceOf) -> tuple[list[Point], C
     kept: list[ModelScore] = []
     for own in grouped(regular, lambda score: score.revision_id).values():
         sizes = Counter(map(n_items_tried, own))
-        kept += (each for each in own if sizes[n_items_tried(each)] >= _least(each, sizes))
+        most = max(sizes.values())
+        kept += (each for each in own if not each.is_partial or sizes[n_items_tried(each)] == most)
     points, others = line_up(kept, place_of)
     left_out: Counter[Reason] = Counter(
         "unplaced" if place_of(each) is None else "unlike" for each in others
@@ -162,10 +161,6 @@ def _points(scores: list[ModelScore], place_of: PlaceOf) -> tuple[list[Point], C
     left_out["unlike"] += len(scores) - len(regular)
     left_out["partial"] += len(regular) - len(kept)
     return points, +left_out
-
-
-def _least(score: ModelScore, sizes: Counter[int | None]) -> int:
-    return max(sizes.values()) if score.is_partial else 1
 
 
 def _on_benchmark(scores: list[ModelScore], place_of: PlaceOf) -> Curve | None:

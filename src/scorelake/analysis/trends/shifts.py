@@ -30,7 +30,7 @@ DATING_ERROR = 2
 """In nights. A change that was recorded as near as this may be the cause."""
 LEAST_ROUTINE_SHARE = 0.5
 
-FindChanges = Callable[[ModelScore, ModelScore], list[Change]]
+FindChanges = Callable[[ModelScore, ModelScore], Iterable[Change]]
 Levels = list[list[ModelScore]]
 """Repeats, apart at each shift. Those with the run that counts are first."""
 
@@ -84,7 +84,7 @@ class Shift:
         counts = Counter(
             name
             for pair in pairs
-            for name in {each.name for each in _in_components(*pair, particular_changes)}
+            for name in {each.name for each in in_components(*pair, particular_changes)}
         )
         least = max(LEAST_ROUTINE_SHARE * len(pairs), 2)
         return sorted(name for name, n in counts.items() if n >= least)
@@ -97,12 +97,12 @@ class Shift:
             (cast(date, new.place), change)
             for old, new in pairwise(nights)
             for find in (model_changes, setup_changes, particular_changes)
-            for change in _in_components(old, new, find)
+            for change in in_components(old, new, find)
             if find is not particular_changes or change.name not in self.routine_settings
         ]
 
 
-def _in_components(old: Point, new: Point, find: FindChanges) -> list[Change]:
+def in_components(old: Point, new: Point, find: FindChanges) -> list[Change]:
     """A change that several components of an index share counts once."""
     pairs = zip(old.scores, new.scores, strict=True)
     return list(dict.fromkeys(change for pair in pairs for change in find(*pair)))
@@ -148,7 +148,7 @@ def _with_the_setup(nights: Sequence[Point], estimate: int, allowed: range) -> i
     changed = [
         night
         for night in allowed[: estimate + DATING_ERROR + 1 - allowed.start]
-        if _in_components(nights[night - 1], nights[night], setup_changes)
+        if in_components(nights[night - 1], nights[night], setup_changes)
     ]
     return min(
         changed, key=lambda night: abs(night - estimate), default=max(estimate, allowed.start)
