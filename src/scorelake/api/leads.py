@@ -42,7 +42,8 @@ def leads_of(sides: "Sides", analyses: Sequence[Analysis], is_of_several: bool) 
 def _listing(analysis: Analysis, asking: Asking | None) -> list[str]:
     common = analysis.terms.common
     gain = common.value * analysis.new.direction if common else 0.0
-    show = "changed" if not is_beyond_noise(analysis) else "gained" if gain > 0 else "lost"
+    way = "gained" if gain > 0 else "lost"
+    show = way if is_beyond_noise(analysis) else "changed"
     return [asking.items(show, analysis.asked.slice)] if asking else []
 
 

@@ -158,10 +158,9 @@ def _derive(draft: Draft, tables: Tables, intake: Intake, sides: set[str] | None
     draft.add(intake.logged_runs.plus(joined_runs), to=tables)
     draft.add(intake.logged_attempts.plus(joined_attempts), to=tables)
     draft.add(draft.write("current_runs", runs), to=tables)
-    for name, rows in scoring_tables(draft, tables)._asdict().items():
-        draft.add(draft.write(name, rows), to=tables)
-    for name, rows in drift_tables(draft, tables)._asdict().items():
-        draft.add(draft.write(name, rows), to=tables)
+    for derive in (scoring_tables, drift_tables):
+        for name, rows in derive(draft, tables)._asdict().items():
+            draft.add(draft.write(name, rows), to=tables)
 
 
 def _run_ids(tables: Tables, readings: list[str], benchmarks: set[str | None]) -> tuple[str, ...]:

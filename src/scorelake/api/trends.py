@@ -91,6 +91,6 @@ def _leads(followed: Sequence[tuple[Sides, list[Curve]]]) -> Iterator[Lead]:
     sides, curve, position = max(shifts, key=lambda each: each[1].prominence(each[2]))
     if curve.label.metric and not sides.loose_store:
         old, new = curve.shifts[position].typical_runs
-        nights = (Subject(run.run_ids[0], run_ids=(run.run_ids[0],)) for run in (old, new))
-        asked = replace(sides, old=next(nights), new=next(nights))
+        before, after = (Subject(run.run_ids[0], run_ids=(run.run_ids[0],)) for run in (old, new))
+        asked = replace(sides, old=before, new=after)
         yield from leads_of(asked, [analyse(sides.evidence, old, new)], is_of_several=False)

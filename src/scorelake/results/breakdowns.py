@@ -85,16 +85,16 @@ def _row_of(facts: BreakdownFacts, part: Part, asking: Asking) -> BreakdownRow:
         is_notable=part.is_notable,
         summary=describe_part(facts, part) if part.is_notable else None,
         example=example_of(facts, part, asking) if part.is_notable else None,
-        show=_view_of(facts, part),
+        show=_show_of(facts, part),
         where=_conditions_of(facts, part),
     )
 
 
 def example_of(facts: BreakdownFacts, part: Part, asking: Asking) -> str:
-    return asking.items(_view_of(facts, part), _conditions_of(facts, part))
+    return asking.items(_show_of(facts, part), _conditions_of(facts, part))
 
 
-def _view_of(facts: BreakdownFacts, part: Part) -> str:
+def _show_of(facts: BreakdownFacts, part: Part) -> str:
     gain = (part.effect or 0.0) * facts.new.direction
     return "gained" if gain > 0 else "lost" if gain < 0 else "all"
 

@@ -37,17 +37,15 @@ def drift_tables(draft: Draft, tables: Tables) -> DriftTables:
     ]
     shifts = list(shift_rows(found.shifts))
     findings += (each.as_finding() for each in shifts)
-    alerts = list(map(_alert, found.signs))
-    current = Table("current_scores", {})
     return DriftTables(
-        found.model_scores,
-        found.run_noise,
-        steps,
-        found.restatements,
-        alerts,
-        findings,
-        current,
-        shifts,
+        model_scores=found.model_scores,
+        run_noise=found.run_noise,
+        drift=steps,
+        restatements=found.restatements,
+        drift_alerts=list(map(_alert, found.signs)),
+        drift_findings=findings,
+        current_scores=Table("current_scores", {}),
+        shifts=shifts,
     )
 
 

@@ -7,13 +7,7 @@ from scorelake.analysis.compare.verdicts import Judged
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.gate.checks import Check, Ruling
 from scorelake.analysis.gate.gate import GateFacts, commands_to_settle
-from scorelake.results.comparisons import (
-    Comparison,
-    Lead,
-    Offer,
-    comparison_of,
-    lines_of,
-)
+from scorelake.results.comparisons import Comparison, Lead, Offer, comparison_of, lines_of
 from scorelake.sentences.compare.declines import describe_several_declines
 from scorelake.sentences.compare.gate import (
     about_the_rules,
@@ -81,12 +75,8 @@ def _summaries(judged: Sequence[Judged]) -> Iterator[str]:
     declines = {e.row.benchmark: e.analysis.declines for e in judged if e.analysis.declines}
     for each in judged:
         tells_declines = len(declines) == 1 and each.row.benchmark in declines
-        if (
-            tells_declines
-            or each.row.did_conditions_change
-            or each.analysis.rescored
-            or each.row.n_labels
-        ):
+        is_adjusted = each.analysis.rescored or each.row.n_labels
+        if tells_declines or is_adjusted or each.row.did_conditions_change:
             said = (summarise(each, tells_declines), describe_rescored(each.analysis))
             yield " ".join(filter(None, said))
     if len(declines) > 1:

@@ -68,9 +68,8 @@ def rescoring_of(
     without = [run for run in runs if run.run_ids[0] not in scores]
     warnings = notes_on_rescoring(graded, without, scorer.name)
     shares = (row for row in rows if row.is_headline_a_fraction)
-    if losers := [
-        row.model for row in shares if not keeps_the_credit(row.headline_value, row.value)
-    ]:
+    losers = [row.model for row in shares if not keeps_the_credit(row.headline_value, row.value)]
+    if losers:
         warnings.append(about_a_stricter_scorer(list(dict.fromkeys(losers)), scorer.name))
     return Rescoring(
         metric=metric, runs=rows, warnings=warnings, is_changed=is_changed, build=build

@@ -103,8 +103,7 @@ def _came_or_went(facts: BreakdownFacts, part: Part) -> str:
     n_all = facts.parts.n_new_replies
     same = ", though they are word for word the same" if part.is_rescored else ""
     if part.n_old == 0:
-        now = predicate.replace("have", "gained", 1) if predicate.startswith("have") else ""
-        return f"{part.n_new:,} of {n_all:,} replies {now or _now(predicate)}{same}"
+        return f"{part.n_new:,} of {n_all:,} replies {_now(predicate)}{same}"
     way = "rose" if part.new > part.old else "fell"
     move = f"from {part.n_old:,} to {part.n_new:,} of {n_all:,}"
     if facts.parts.n_old_replies != n_all:
@@ -119,7 +118,8 @@ def _of_words(trait: str) -> str:
 
 
 def _now(predicate: str) -> str:
-    return f"are now{predicate[3:]}" if predicate.startswith("are ") else f"now {predicate}"
+    verb, _, rest = predicate.partition(" ")
+    return {"have": f"gained {rest}", "are": f"are now {rest}"}.get(verb, f"now {predicate}")
 
 
 def _share(facts: BreakdownFacts, effect: float, names_the_change: bool) -> str:

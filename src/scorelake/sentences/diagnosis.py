@@ -100,10 +100,9 @@ def about_contamination(signals: Sequence[Signal]) -> str:
 
 def signal_in_words(signal: Signal) -> Signal:
     """A time split comes with its bare date."""
-    is_dated = signal.signal == "time_split"
-    return (
-        replace(signal, held_against=f"items from {signal.held_against} on") if is_dated else signal
-    )
+    if signal.signal != "time_split":
+        return signal
+    return replace(signal, held_against=f"items from {signal.held_against} on")
 
 
 def about_signal(signal: Signal) -> str:

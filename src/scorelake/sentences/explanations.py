@@ -20,7 +20,7 @@ from scorelake.readers.commands import command_line
 from scorelake.schemas import MEMORY_PREFIX
 from scorelake.sentences.diagnosis import SIGNALS, UNTESTED
 from scorelake.sentences.indices import size
-from scorelake.wording import count, listing, number, span
+from scorelake.wording import LEAST_SHOWN, count, listing, number, span
 
 CERTAINTY = {
     "unknown": ", with no known uncertainty",
@@ -231,17 +231,13 @@ def about_flip(found: GapFigures) -> str:
         return "The two are tied."
     givers = listing(name for name, change in found.flip_changes.items() if change < 0)
     taker = max(found.flip_changes, key=found.flip_changes.__getitem__)
-    moved = f"{found.flip_weight:.1%}" if found.flip_weight >= 0.0005 else "under 0.1%"
+    moved = f"{found.flip_weight:.1%}" if found.flip_weight >= LEAST_SHOWN else "under 0.1%"
     return f"Moving {moved} of all weight from {givers} to {taker} ties the two."
 
 
 def about_weights(found: GapFigures) -> str:
     of_categories = f", and {found.share_of_category_weightings_won:.1%} of those of the categories"
-    view = (
-        f"With {found.other_view}"
-        if found.other_view == EQUAL_WEIGHTS
-        else f"On {found.other_view}"
-    )
+    view = f"{'With' if found.other_view == EQUAL_WEIGHTS else 'On'} {found.other_view}"
     return (
         f"{view} the gap is {_signed(found.other_gap)} points. {about_flip(found)} {found.model_a} "
         f"wins {found.share_of_weightings_won:.1%} of all weightings of the components"

@@ -62,9 +62,8 @@ def about_narrowed(board: Leaderboard) -> str | None:
         return None
     name = narrowing.frontier.fact
     if not board.scores:
-        return (
-            f"{among(board)}{'none' if among(board) else 'No model'} has both a rank and a {name}."
-        )
+        nobody = f"{among(board)}none" if narrowing.conditions else "No model"
+        return f"{nobody} has both a rank and a {name}."
     ends = [
         f"{each.model} ({number(each.value or 0.0, board.is_fraction, decimals=1)}, "
         f"{name} {fact_text(narrowing.facts[name][each.model])})"

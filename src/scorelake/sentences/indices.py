@@ -14,10 +14,9 @@ from scorelake.analysis.index.setups import Condition
 from scorelake.lake.recipes import Recipe
 from scorelake.sentences.leaderboards import entry_name
 from scorelake.stats.normalise import Elo, Linear, Logarithmic
-from scorelake.wording import amount, count, listing, number, span
+from scorelake.wording import LEAST_SHOWN, amount, count, listing, number, span
 
 LIKE_A_SLIP = 0.75
-LEAST_SHOWN = 0.0005
 FACTORS = {
     "membership": "components that were added or removed",
     "weights": "the new weights",

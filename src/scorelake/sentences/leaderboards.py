@@ -7,10 +7,9 @@ from scorelake.analysis.index.lead import Claim, ClaimCode, LeadCode, lead_of
 from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard, Visibility
 from scorelake.sentences.facts import about_narrowed, about_old_facts, among
 from scorelake.sentences.uncorrected import about_uncorrected
-from scorelake.wording import checkpoint_name, count, listing, number
+from scorelake.wording import LEAST_SHOWN, checkpoint_name, count, listing, number
 
 MOST_NAMES = 4
-LEAST_SHARE = 0.0005
 LEADS: dict[LeadCode, str] = {
     "alone": ", as the only ranked model.",
     "no_intervals": ". Some scores have no standard error, so the lead could be noise.",
@@ -107,7 +106,7 @@ def about_make_up(board: Leaderboard) -> Iterator[str]:
 
 def _private(shares: Visibility) -> str:
     undeclared = 1 - shares.private_share - shares.public_share
-    rest = f", with {undeclared:.1%} not declared either way" if undeclared > LEAST_SHARE else ""
+    rest = f", with {undeclared:.1%} not declared either way" if undeclared > LEAST_SHOWN else ""
     return f"{shares.private_share:.1%}{rest}"
 
 

@@ -120,9 +120,8 @@ def _about_counting(curve: Curve) -> str | None:
         return None
     if counting.revision_id != last.revision_id:
         is_declared = counting.benchmark_version not in (None, last.benchmark_version)
-        why = (
-            f"on {version_name(counting.benchmark_version) if is_declared else 'a newer revision'}"
-        )
+        test = version_name(counting.benchmark_version) if is_declared else "a newer revision"
+        why = f"on {test}"
     elif counting.step is None and last.step is not None:
         why = "from a run without a step, which is taken as the finished model"
     else:

@@ -6,9 +6,7 @@ from scorelake.analysis.compare.declines import Declines, Shares
 from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.items import WRONG
 from scorelake.sentences.compare.phrases import points
-from scorelake.wording import count, listing, span
-
-LEAST_SHOWN = 5e-4
+from scorelake.wording import LEAST_SHOWN, count, listing, span
 
 
 def describe_declines(declines: Declines, analysis: Analysis) -> str:

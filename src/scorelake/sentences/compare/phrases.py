@@ -10,21 +10,22 @@ from scorelake.analysis.compare.restated import RestatedBetween
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.items import SHARES
 from scorelake.analysis.set_aside import SetAside
-from scorelake.wording import amount, count, listing
+from scorelake.wording import LEAST_SHOWN, amount, count, listing
 
 NO_DIRECTION = "nothing says whether higher is better"
 
 
 def points(value: float, is_fraction: bool = True, signed: bool = False) -> str:
     """With one decimal, unless that would make it look like nothing."""
-    decimals = 2 if 0.00005 <= abs(value) < 0.0005 else 1
+    decimals = 2 if LEAST_SHOWN / 10 <= abs(value) < LEAST_SHOWN else 1
     return amount(value, is_fraction, signed, decimals)
 
 
 def narrowed(name: str, conditions: Sequence[str] | None, metric: str | None = None) -> str:
     """`qa (subject=law)`, so that a figure for some items does not pass for the benchmark's."""
-    said = [metric] * (metric in SHARES) + list(conditions or ())
-    return f"{name} ({', '.join(map(str, said))})" if said else name
+    share = [metric] if metric in SHARES else []
+    said = ", ".join([*share, *(conditions or ())])
+    return f"{name} ({said})" if said else name
 
 
 def place_of(row: Figures) -> str:

@@ -4,10 +4,7 @@ from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.compare.unparsed import CallForRescoring
 from scorelake.sentences.compare.phrases import points
 from scorelake.stats.distributions import ALPHA
-from scorelake.wording import listing
-
-NIL = 5e-4
-"""Less would be printed as 0.0 points."""
+from scorelake.wording import LEAST_SHOWN, listing
 
 
 def describe_rescored(analysis: Analysis) -> str | None:
@@ -15,12 +12,12 @@ def describe_rescored(analysis: Analysis) -> str | None:
     if found is None or common is None:
         return None
     effect = found.effect
-    said = f"With both sides rescored by {found.metric}, they are level"
-    if abs(effect.value) >= NIL:
+    standing = "they are level"
+    if abs(effect.value) >= LEAST_SHOWN:
         way = "better" if effect.value > 0 else "worse"
         doubt = " (which could be noise)" if (effect.p_value or 0.0) >= ALPHA else ""
-        gap = f"{points(abs(effect.value))} {way}{doubt}"
-        said = f"With both sides rescored by {found.metric}, it is {gap}"
+        standing = f"it is {points(abs(effect.value))} {way}{doubt}"
+    said = f"With both sides rescored by {found.metric}, {standing}"
     if found.format_effect is None:
         return f"{said}. That scorer accepts or judges fewer replies, so it cannot size the format."
     return f"{said}{_share_of_format(found.format_effect, common.value)}."
@@ -33,11 +30,11 @@ def describe_call(call: CallForRescoring) -> str:
 
 
 def _share_of_format(size: float, change: float) -> str:
-    if abs(change) < NIL:
+    if abs(change) < LEAST_SHOWN:
         return ""
     move = "gain" if change > 0 else "drop"
-    if abs(size) < NIL or (size > 0) != (change > 0):
+    if abs(size) < LEAST_SHOWN or (size > 0) != (change > 0):
         return f", so none of the {move} is format"
-    if abs(size) > abs(change) - NIL:
+    if abs(size) > abs(change) - LEAST_SHOWN:
         return f", so all of the {move} is format"
     return f", so format accounts for {points(abs(size))} of the {move}"

@@ -1,12 +1,12 @@
 """Next steps in words. Each is something that the reader can do and has not done."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Sequence
 
 from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.compare.steps import NextStep
+from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import POINT_ONLY, ModelScore
 from scorelake.readers import Command
 from scorelake.sentences.changes import describe_change
@@ -54,10 +54,7 @@ TEMPLATES = {
 
 def describe_steps(steps: Sequence[NextStep], commands: Sequence[Command]) -> str | None:
     """A run that is wanted on several benchmarks is asked for once."""
-    alike = defaultdict(list)
-    for step in steps:
-        place = "" if step.orders else step.analysis.new.benchmark
-        alike[_describe(step, place, bool(commands))].append(step)
+    alike = grouped(steps, lambda step: _describe(step, "", bool(commands)))
     sentences = [_describe(own[0], _places(own), bool(commands)) for own in alike.values()]
     if steps and steps[0].code in SETTLING:
         sentences[0] = f"To settle it, {sentences[0][0].lower()}{sentences[0][1:]}"
@@ -253,13 +250,12 @@ def _reach(step: NextStep) -> str | None:
     if step.reach is None:
         return None
     is_fraction = step.analysis.new.is_fraction or step.code == "reach_of_average"
-    size, passing = (each and points(each, is_fraction) for each in step.reach[1:])
+    size = step.reach.size and points(step.reach.size, is_fraction)
+    passing = step.reach.passing and points(step.reach.passing, is_fraction)
+    if step.reach.code == "difference" and size:
+        return f"can show a difference of {size} or more"
     if step.reach.code == "difference":
-        return (
-            f"can show a difference of {size} or more"
-            if size
-            else "are too few to show a difference"
-        )
+        return "are too few to show a difference"
     supported = f"support a limit of {size} at best" if size else "are too few to support any limit"
     if not passing:
         return supported

@@ -23,7 +23,7 @@ from scorelake.sentences.compare.phrases import (
 )
 from scorelake.sentences.votes import summarise_meeting
 from scorelake.stats.distributions import ALPHA
-from scorelake.wording import count, listing, shorten
+from scorelake.wording import LEAST_SHOWN, count, listing, shorten
 
 LONGEST_DETAIL = 100
 MOST_DETAILS = 3
@@ -259,7 +259,7 @@ def _doubt(row: Figures) -> str:
 
 
 def _is_nil(row: Figures, size: float) -> bool:
-    return abs(size) < 5e-5 if row.is_fraction else size == 0
+    return abs(size) < LEAST_SHOWN / 10 if row.is_fraction else size == 0
 
 
 def _gap(row: Figures, size: float) -> str:
@@ -317,6 +317,5 @@ def _detail(change: Change) -> str | None:
         change.field in PARTS_OF_A_TEST or change.role is Role.MODEL
     )
     name = change.name.rpartition(".")[2] if is_named else None
-    return ": ".join(
-        filter(None, [name, how if change.proof or len(how) <= LONGEST_DETAIL else ""])
-    )
+    is_shown = change.proof or len(how) <= LONGEST_DETAIL
+    return ": ".join(filter(None, [name, how if is_shown else None]))
