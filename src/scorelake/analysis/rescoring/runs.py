@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from scorelake.analysis.evidence import OF_RUNS, run_scores
+from scorelake.analysis.evidence import run_scores
 from scorelake.analysis.itemwise.texts import Texts
 from scorelake.analysis.itemwise.unlisted import why_no_items
 from scorelake.analysis.names import model_named
@@ -24,7 +24,7 @@ from scorelake.schemas import AttemptText, Outcome
 Obstacle = Literal["no_items", "no_mean", "no_replies", "several_replies", "no_keys", "not_judged"]
 
 FAILURES = (Outcome.ERROR, Outcome.TIMEOUT, Outcome.TRUNCATED)
-HEADLINES = f"is_headline and {OF_RUNS}"
+HEADLINES = "is_headline and run_ids[1] in (select unnest($run_ids::varchar[]))"
 ATTEMPTS = "attempts where run_id = $run_id and metric = $metric order by item_id, attempt"
 MEMBERS = """
     select member_run_id from group_members where run_id = $run_id
