@@ -378,9 +378,10 @@ def test_the_lowest_grade_is_not_taken_for_a_mark_of_right(lake):
     assert by_model(lake, "mixed")["new"].value == pytest.approx(GRADES["new"].mean())
 
 
-def test_the_explorer_says_that_its_scores_are_uncorrected(labelled):
+def test_the_explorer_sets_the_corrected_score_beside_the_judges(labelled):
     visitor = Visitor(labelled)
-    assert "judge's own" in words(visitor.page("/benchmarks/apart").select_one("#labelled"))
+    said = words(visitor.page("/benchmarks/apart").select_one("#labelled"))
+    assert said.startswith("Corrected by people's labels") and "where the judge gives" in said
     assert not visitor.page("/benchmarks/stray").select("#labelled")
 
 
