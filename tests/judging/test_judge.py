@@ -331,36 +331,41 @@ def test_a_declared_scale_is_stretched_to_the_judges(lake):
 
 @pytest.mark.slow
 def test_labels_pass_to_a_later_run_only_if_it_is_shown_to_have_their_replies(project):
-    def write_logs(scores, replies):
-        for name in ("rerun", "named"):
+    def write_logs(scores, replies, spelling):
+        for name in ("rerun", "named", "added_to"):
             project.write(f"logs/{name}.csv", csv_text(HEADER, rows(name, "judge", {"m": scores})))
+        respelt = rows("respelt", "judge", {spelling: scores})
+        project.write("logs/respelt.csv", csv_text(HEADER, respelt))
         for name, own in replies.items():
             judged = [(*row, own[row[2]]) for row in rows(name, "judge", {"m": scores})]
             project.write(f"logs/{name}.csv", csv_text(f"{HEADER} output", judged))
 
-    def write_labels(name, model="m"):
-        labels = rows(name, "human", {model: TRUTH["old"]}, DRAWN)
+    def write_labels(name, model="m", items=DRAWN):
+        labels = rows(name, "human", {model: TRUTH["old"]}, items)
         project.write(f"logs/labels-{name}.csv", csv_text(HEADER, labels))
 
     def n_labels():
         with Lake(project.build().root) as lake:
             return {name: lake.judge(name)[0].n_labels for name in names}
 
-    names = ("rerun", "named", "rejudged", "mostly_alike", "labelled_first")
-    benchmarks = {name: {"human_metric": "human"} for name in names}
-    project.settings(benchmarks=benchmarks)
-    write_logs(JUDGED["old"], {"rejudged": ITEMS, "mostly_alike": ITEMS})
+    names = ("rerun", "named", "rejudged", "mostly_alike", "labelled_first", "added_to", "respelt")
+    settings = {
+        "benchmarks": {name: {"human_metric": "human"} for name in names},
+        "models": {"m": {"aliases": ["org/m"]}},
+    }
+    project.settings(**settings)
+    write_logs(JUDGED["old"], {"rejudged": ITEMS, "mostly_alike": ITEMS}, "org/m")
     for name in names:
         write_labels(name)
     project.build()
-    write_logs(
-        JUDGED["new"], {"rejudged": ITEMS, "mostly_alike": ITEMS % 300, "labelled_first": ITEMS}
-    )
+    replies = {"rejudged": ITEMS, "mostly_alike": ITEMS % 300, "labelled_first": ITEMS}
+    write_logs(JUDGED["new"], replies, "m")
     kept = dict.fromkeys(names, 0) | {"rejudged": len(DRAWN), "labelled_first": len(DRAWN)}
     assert n_labels() == kept
     unplaced = [each["message"] for each in project.findings("unplaced_labels")]
-    assert ["has given way to" in each for each in unplaced] == [True] * 3
+    assert ["has given way to" in each for each in unplaced] == [True] * 5
 
+    write_labels("added_to", items=np.union1d(DRAWN, range(5)))
     write_labels("named", *project.column("select run_id from runs where benchmark = 'named'"))
     (withdrawn,) = project.column("select run_id from runs where benchmark = 'labelled_first'")
     again = rows("labelled_first", "judge", {"m": TRUTH["new"]})
@@ -369,7 +374,7 @@ def test_labels_pass_to_a_later_run_only_if_it_is_shown_to_have_their_replies(pr
         (*row, row[2] % 300) for row in rows("mostly_alike", "judge", {"m": TRUTH["new"]})
     ]
     project.write("logs/mostly_alike.csv", csv_text(f"{HEADER} output", judged_again))
-    project.settings(benchmarks=benchmarks, withdrawn=[{"run": withdrawn, "reason": "run again"}])
+    project.settings(**settings, withdrawn=[{"run": withdrawn, "reason": "run again"}])
     assert n_labels() == kept | {"named": len(DRAWN), "labelled_first": 0}
 
 

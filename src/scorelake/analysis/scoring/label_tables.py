@@ -1,5 +1,6 @@
 """Ties a log that holds only people's labels to the run whose replies they are of."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -64,14 +65,17 @@ REPLACED = f"""(
     ),
     later as (
         select labels_id, own.arrived_in, logged.run, labels.arrived_in as labelled_in,
-            of_labels.run ->> '$.metrics[*].metric' as labels_metrics
+            of_labels.run ->> '$.metrics[*].metric' as labels_metrics, models, benchmarks
         from (
             select unnest($labels_ids::varchar[]) as labels_id,
-                unnest($run_ids::varchar[]) as run_id
+                unnest($version_ids::varchar[]) as version_id,
+                unnest($run_ids::varchar[]) as run_id,
+                unnest($models::varchar[][]) as models,
+                unnest($benchmarks::varchar[][]) as benchmarks
         )
         inner join stays as own using (run_id)
         inner join logged_runs as logged using (run_id, reading_id)
-        inner join stays as labels on labels.run_id = labels_id
+        inner join stays as labels on labels.run_id = version_id
         inner join logged_runs as of_labels on of_labels.run_id = labels_id
         where own.arrived_in > labels.arrived_in
     ),
@@ -82,9 +86,34 @@ REPLACED = f"""(
     select distinct labels_id, run_id, reading_id
     from later inner join gone on gone.arrived_in < later.arrived_in and labelled_in < left_in
         and (gone.run ->> '$.metrics[*].metric') <> labels_metrics
-        and (gone.run ->> 'model') is not distinct from (later.run ->> 'model')
-        and (gone.run ->> 'benchmark') is not distinct from (later.run ->> 'benchmark')
+        and (
+            (gone.run ->> 'model') is not distinct from (later.run ->> 'model')
+            or list_contains(models, gone.run ->> 'model')
+        )
+        and (
+            (gone.run ->> 'benchmark') is not distinct from (later.run ->> 'benchmark')
+            or list_contains(benchmarks, gone.run ->> 'benchmark')
+        )
 )"""
+OTHER_VERSIONS = """
+    with named as (
+        select run_id, any_value(reading_id) as reading_id, run ->> 'model' as model,
+            run ->> 'benchmark' as benchmark, run ->> '$.metrics[*].metric' as metrics
+        from logged_runs where n_items > 0 group by all
+    )
+    select own.run_id, other.run_id, other.reading_id
+    from named as own inner join named as other using (model, benchmark, metrics)
+    where own.run_id in (select unnest($labels_ids::varchar[])) and other.run_id <> own.run_id
+"""
+LABELS_OF_LOGS = """
+    select run_id, item_id, value from logged_attempts
+    semi join (
+        select unnest($run_ids::varchar[]) as run_id, unnest($reading_ids::varchar[]) as reading_id
+    ) using (run_id, reading_id)
+    where run_id in (select unnest($run_ids::varchar[])) and value is not null
+"""
+FEWEST_KEPT = 10
+"""Fewer labels may well be given again to other replies."""
 LEAST_SHARE_OF_REPLIES = 0.5
 """A spreadsheet may have changed the white space of some."""
 
@@ -228,9 +257,14 @@ def _of_replaced_replies(
     tables: Tables, tied: Mapping[_Listed, _Listed], withdrawn: list[str]
 ) -> Iterator[_Listed]:
     """Labels pass to a run's successor only where they name it, or its replies are the same."""
+    versions = [*((labels, labels.run_id) for labels in tied), *_extended(tables, list(tied))]
+    runs, settings = [tied[labels] for labels, _ in versions], tables.settings
     ids = {
-        "labels_ids": [labels.run_id for labels in tied],
-        "run_ids": [run.run_id for run in tied.values()],
+        "labels_ids": [labels.run_id for labels, _ in versions],
+        "version_ids": [version_id for _, version_id in versions],
+        "run_ids": [run.run_id for run in runs],
+        "models": [_spellings(run.model, settings.model_aliases()) for run in runs],
+        "benchmarks": [_spellings(run.benchmark, settings.benchmark_aliases()) for run in runs],
     }
     found = tables.fetch(_Replaced, REPLACED, withdrawn=withdrawn, **ids)
     replaced = grouped(found, lambda each: each.labels_id)
@@ -240,6 +274,27 @@ def _of_replaced_replies(
             continue
         if labels.model != run.run_id and not _has_the_replies(tables, run, labels.log):
             yield labels
+
+
+def _extended(tables: Tables, labelled: Sequence[_Listed]) -> Iterator[tuple[_Listed, str]]:
+    """With the id of each other table whose every label they repeat, as when rows were added."""
+    by_id = {labels.run_id: labels for labels in labelled}
+    pairs = tables.execute(OTHER_VERSIONS, {"labels_ids": list(by_id)}).fetchall()
+    if not pairs:
+        return
+    readings = {other_id: reading_id for _, other_id, reading_id in pairs}
+    readings |= (labels.log for labels in labelled)
+    logs = {"run_ids": list(readings), "reading_ids": list(readings.values())}
+    given: dict[str, set[tuple[str, float]]] = defaultdict(set)
+    for run_id, item_id, value in tables.execute(LABELS_OF_LOGS, logs).fetchall():
+        given[run_id].add((item_id, value))
+    for labels_id, other_id, _ in pairs:
+        if len(given[other_id]) >= FEWEST_KEPT and given[other_id] <= given[labels_id]:
+            yield by_id[labels_id], other_id
+
+
+def _spellings(name: str | None, aliases: Mapping[str, str]) -> list[str | None]:
+    return [name, *(alias for alias, meant in aliases.items() if meant == name)]
 
 
 def _has_the_replies(tables: Tables, run: _Listed, log: tuple[str, str]) -> bool:
