@@ -111,6 +111,18 @@ def test_a_column_worked_out_from_the_others_is_no_model(tmp_path):
     assert "Delta" in reading.findings["unused_columns"]
 
 
+@pytest.mark.parametrize(
+    "heading", ["Δ (new-old)", "% change", "gpt-4_stderr", "gpt-4 (CI)", "# examples", "label"]
+)
+def test_a_column_beside_the_models_is_no_model(tmp_path, heading):
+    text = f"benchmark,gpt-3,gpt-4 (5-shot),{heading}\nlaw,0.1,0.3,1\nart,0.1,0.2,2\n"
+    path, models = written(tmp_path, "a.csv", text), {"gpt-3", "gpt-4 (5-shot)"}
+    assert set(advised(path)["models"]) == models
+    reading = Reading(path, models={"*": "@"})
+    assert {run.model for run in reading.runs} == models
+    assert heading in reading.findings["unused_columns"]
+
+
 def test_numbers_among_fields_of_many_kinds_are_not_taken_for_models(tmp_path):
     rows = [{"id": n, "formula": f"C{n}", "density": 1.2, "melts": 90 + n} for n in range(3)]
     assert "models" not in advised(written(tmp_path, "a.jsonl", rows))

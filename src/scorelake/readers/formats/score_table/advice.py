@@ -25,6 +25,7 @@ from scorelake.readers.formats.score_table.orientation import (
     are_models,
     has_models_across,
     is_a_benchmark,
+    names_no_model,
 )
 from scorelake.readers.formats.score_table.records import first_records
 from scorelake.readers.formats.score_table.setting_columns import role_of
@@ -224,7 +225,7 @@ def _of_models(columns: Columns) -> list[str]:
         name
         for name, cells in columns.items()
         if plain_name(name) not in TABLE_COLUMNS
-        and not OF_OTHER_COLUMNS.fullmatch(name)
+        and not names_no_model(name)
         and role_of(plain_name(name)) is Role.UNKNOWN
         and _could_be_score(name, [cell for cell in cells if not is_blank(cell)])
     ]

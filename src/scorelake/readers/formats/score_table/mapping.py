@@ -10,7 +10,7 @@ from scorelake.readers.formats.score_table.cells import has_value, is_blank
 from scorelake.readers.formats.score_table.documents import ROW, records_at
 from scorelake.readers.formats.score_table.grid import Grid
 from scorelake.readers.formats.score_table.header import ROW_NUMBERS, plain_name
-from scorelake.readers.formats.score_table.orientation import OF_OTHER_COLUMNS
+from scorelake.readers.formats.score_table.orientation import names_no_model
 from scorelake.readers.formats.score_table.outer import with_outer_fields
 from scorelake.readers.formats.score_table.setting_columns import PREFIX, role_of
 from scorelake.readers.formats.score_table.sheet import as_cell
@@ -236,7 +236,7 @@ def _models(grid: Grid, headings: Mapping[str, str], terms: Terms) -> dict[str, 
     return {
         name: heading
         for name, heading in _spread(grid, headings, terms, takes_verdicts=True).items()
-        if name in headings or not OF_OTHER_COLUMNS.fullmatch(name)
+        if name in headings or not names_no_model(name)
     }
 
 

@@ -124,7 +124,7 @@ def find_columns(names: Sequence[str], stated: Mapping[str, str]) -> VoteColumns
 def outcomes_in(grid: Grid, columns: VoteColumns) -> list[list[float | None]]:
     """For each vote of a row, a column: 1 where the first side won, and None for no vote."""
     if columns.are_alpaca_evals:
-        return [list(map(_by_preference, grid.rows, grid.cells(*columns.winners)))]
+        return [_by_preferences(grid, *columns.winners)]
     found = [_by_winner(grid, columns.sides, heading) for heading in columns.winners]
     heading = grid.heading(*TIE_FLAGS)
     if columns.flags:
@@ -139,6 +139,16 @@ def outcomes_in(grid: Grid, columns: VoteColumns) -> list[list[float | None]]:
             [0.5 if tie else each for each, tie in zip(own, ties, strict=True)] for own in found
         ]
     return found
+
+
+def _by_preferences(grid: Grid, heading: str) -> list[float | None]:
+    cells = grid.cells(heading)
+    outcomes = list(map(_by_preference, grid.rows, cells))
+    given = {float(cell) for cell, each in zip(cells, outcomes, strict=True) if each is not None}
+    if 0 in given and given <= {0, 1}:
+        what = "has no preference above 1, so 0 could be a tie or a win for either model."
+        raise LogError(what, fix="Write 1 or 2 for the winner, and 1.5 for a tie.")
+    return outcomes
 
 
 def _by_preference(row: Row, cell: str) -> float | None:
