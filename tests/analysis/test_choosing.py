@@ -1,10 +1,12 @@
 """Choosing among a board's models: by facts, on an index and in `decide`."""
 
+import duckdb
 import pytest
 import yaml
 from pytest import approx
 
 from scorelake import Lake
+from scorelake.analysis.index.visibility import LOGGED_SHARES
 from scorelake.errors import QueryError
 
 BOARD = """model,qa,code,exam,usd,open
@@ -136,6 +138,15 @@ def test_the_private_share_is_told_with_that_of_the_version_before(project):
     said = project.says("index", "main")
     assert "private tasks is 50.0%. In version 1 it was 25.0%." in said
     assert "was 25.0%, and is 50.0%" in project.says("index", "main", "--against", "1")
+
+
+def test_a_logged_public_share_may_be_a_percentage():
+    runs = """
+        with runs(revision_id, recency, public_share) as (
+            values ('a', 1, '1'), ('a', 2, '40%'), ('b', 3, '0.25'), ('c', 4, '40'), ('d', 5, 'all')
+        )
+    """
+    assert dict(duckdb.sql(runs + LOGGED_SHARES).fetchall()) == {"a": 0.4, "b": 0.25}
 
 
 def test_against_another_board_gives_the_correlation_and_the_disagreements(project):

@@ -7,8 +7,13 @@ from scorelake.analysis.index.leaderboard import Leaderboard, Visibility
 from scorelake.lake.settings import PUBLIC_SHARES
 
 LOGGED_SHARES = """
-    select revision_id, arg_max(try_cast(public_share as double), recency) from runs
-    where try_cast(public_share as double) between 0 and 1 group by revision_id
+    select revision_id, arg_max(share, recency) from (
+        select revision_id, recency,
+            try_cast(rtrim(public_share, '%') as double) / if(suffix(public_share, '%'), 100, 1)
+                as share
+        from runs
+    )
+    where share between 0 and 1 group by revision_id
 """
 
 
