@@ -114,6 +114,21 @@ def test_the_share_that_is_wrong_is_tested_item_by_item(lake):
     assert (row.judged_high - row.judged_low) / 2 == approx(by_hand, rel=0.1)
 
 
+@pytest.mark.slow
+def test_the_wrong_share_of_a_best_checkpoint_allows_for_its_being_picked(new_project):
+    project = new_project()
+    for model, step in [("base", None), *(("trained", step) for step in range(1, 9))]:
+        with Recorder(project.logs, model=model, benchmark="qa", step=step) as run:
+            for item in range(200):
+                run.add(item, item < 100 + (step or 0), declined=item >= 190)
+    with Lake(project.build().root) as lake:
+        (row,) = lake.compare("base", "trained@best")
+        (wrong,) = lake.compare("base", "trained@best", metric="share_wrong")
+    interval = row.declines.wrong_low, row.declines.wrong_high
+    assert interval == approx((wrong.judged_low, wrong.judged_high))
+    assert interval == approx((-0.0831, 0.0031), abs=1e-4)
+
+
 def test_a_gate_on_wrong_answers_stops_the_model_that_guesses(lake):
     rules = {"max_drop": 5, "benchmark": "inspect"}
     assert lake.gate("bold", baseline="wary", **rules).outcome == "pass"

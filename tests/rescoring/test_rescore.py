@@ -119,6 +119,19 @@ def test_compare_then_says_how_much_is_format(lake, sides):
     assert row["model_effect"] == pytest.approx(-0.1)
 
 
+@pytest.mark.slow
+def test_the_rescored_change_allows_for_runs_that_vary(project):
+    write_run(project, "old", 36)
+    write_run(project, "new", 26)
+    for n_right in (8, 14, 20, 26):
+        write_run(project, "peer", n_right, name=f"peer-{n_right}")
+    rescored(project.build(), [*BOTH, "peer"])
+    (row,) = project.json("compare", *BOTH, "--metric", "number")
+    assert row["verdict"] == "inconclusive"
+    (row,) = project.json("compare", *BOTH)
+    assert "it is 25.0 points worse (which could be noise)" in row["summary"]
+
+
 def test_items_shows_the_answers_under_that_scorer(lake):
     items = lake.json("items", *BOTH, "--metric", "number")
     found = [(each["item_id"], each["old_answer"], each["new_answer"]) for each in items]

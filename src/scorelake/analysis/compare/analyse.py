@@ -38,7 +38,7 @@ from scorelake.analysis.matching import match_items
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.run_noise import borrowed_noise
 from scorelake.stats.comparisons import unpaired
-from scorelake.stats.effects import NO_EFFECT, Effect
+from scorelake.stats.effects import NO_EFFECT, Effect, without_items
 
 NOT_AT_RANDOM = 0.01
 """Below this p-value, the items that a revision kept are not taken for a blind draw."""
@@ -50,7 +50,7 @@ def analyse_subjects(
     choices = choose_pairs(evidence, old, new, scope)
     evidence.load_parts(score for choice in choices for score in choice.compared)
     analyses = (analyse_choice(evidence, choice, scope.is_release) for choice in choices)
-    return [replace(each, rescored=under_one_scorer(each)) for each in analyses]
+    return [replace(each, rescored=under_one_scorer(each, scope.is_release)) for each in analyses]
 
 
 def analyse_choice(evidence: Evidence, choice: Choice, is_release: bool) -> Analysis:
@@ -80,7 +80,8 @@ def _with_declines(analysis: Analysis, is_release: bool) -> Analysis:
     old, new = map(lens.seen, lens.pair)
     wrong = analyse(lens, old, new, is_release).terms.judged if old and new else None
     figures = (wrong.value, wrong.low, wrong.high) if wrong else (None, None, None)
-    return replace(analysis, declines=Declines(before, after, *figures))
+    declines = Declines(before, after, *figures)
+    return replace(analysis, declines=declines, wrong_effect=wrong and without_items(wrong))
 
 
 def _beside_the_latest(like: Analysis, latest: Analysis) -> Analysis:

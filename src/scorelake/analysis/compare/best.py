@@ -132,13 +132,17 @@ def _earlier_steps(analysis: Analysis, sides: Mapping[SideName, Subject]) -> Ite
 
 
 def _widened(analysis: Analysis, widen: Callable[[Effect], Effect]) -> Analysis:
-    other, rescored = analysis.under_other_policy, analysis.rescored
+    other, rescored, declines = analysis.under_other_policy, analysis.rescored, analysis.declines
+    if declines and analysis.wrong_effect:
+        wrong = widen(analysis.wrong_effect)
+        declines = replace(declines, wrong_low=wrong.low, wrong_high=wrong.high)
     return replace(
         analysis,
         terms=analysis.terms.mapped(widen),
         exact_p_value=None,
         under_other_policy=other and other.mapped(widen),
         rescored=rescored and replace(rescored, effect=widen(rescored.effect)),
+        declines=declines,
         latest=analysis.latest and _widened(analysis.latest, widen),
         caveats=[replace(c, effect=c.effect and widen(c.effect)) for c in analysis.caveats],
     )

@@ -264,6 +264,8 @@ class Analysis:
     """Of a component, what a unit of its change adds to the index."""
     declines: Declines | None = None
     """Where either side declined."""
+    wrong_effect: Effect | None = None
+    """The change in the share that is wrong, of which `declines` gives the figures."""
     asked: Asked = Asked()
     evidence: Evidence = field(compare=False, repr=False)
     """Where a next step looks for the runs that there already are."""

@@ -9,11 +9,13 @@ from scorelake.analysis.compare.facts import Analysis, UnderOneScorer
 from scorelake.analysis.differences import common_difference
 from scorelake.analysis.evidence import OF_RUNS, Evidence, run_scores
 from scorelake.analysis.rows import ITEMS, ModelScore
+from scorelake.analysis.run_noise import borrowed_noise
 from scorelake.analysis.scoring.metrics import RESCORED, find_metric, is_rescored
 from scorelake.analysis.scoring.pooling import pool_again
 from scorelake.errors import QueryError
 from scorelake.readers.commands import command_line, flags_for
 from scorelake.readers.roles import Role
+from scorelake.stats.effects import with_run_noise
 
 MOST_CREDIT_LOST = 0.05
 """A scorer that takes away more of a side's score has a format of its own."""
@@ -48,7 +50,7 @@ def require_rescored(
     )
 
 
-def under_one_scorer(analysis: Analysis) -> UnderOneScorer | None:
+def under_one_scorer(analysis: Analysis, is_release: bool) -> UnderOneScorer | None:
     """Of several scorers that both sides have, the one that accepts most replies."""
     evidence, old, new = analysis.evidence, analysis.old, analysis.new
     if not can_be_rescored(analysis) or not (before := _rescored(evidence, old)):
@@ -61,6 +63,7 @@ def under_one_scorer(analysis: Analysis) -> UnderOneScorer | None:
     effect, common = common_difference(evidence, was, now), analysis.terms.common
     if effect is None or common is None or not (common.n_moved or effect.n_moved):
         return None
+    effect = with_run_noise(effect, borrowed_noise(evidence, was, now, is_release).noise)
     sides = ((old, was), (new, now))
     are_lenient = [keeps_the_credit(headline.value, own.value) for headline, own in sides]
     is_fair = any(are_lenient) if has_another_scorer(analysis) else all(are_lenient)

@@ -3,7 +3,6 @@
 from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.compare.unparsed import CallForRescoring
 from scorelake.sentences.compare.phrases import points
-from scorelake.stats.distributions import ALPHA
 from scorelake.wording import LEAST_SHOWN, listing
 
 
@@ -15,7 +14,7 @@ def describe_rescored(analysis: Analysis) -> str | None:
     standing = "they are level"
     if abs(effect.value) >= LEAST_SHOWN:
         way = "better" if effect.value > 0 else "worse"
-        doubt = " (which could be noise)" if (effect.p_value or 0.0) >= ALPHA else ""
+        doubt = "" if effect.is_beyond_noise else " (which could be noise)"
         standing = f"it is {points(abs(effect.value))} {way}{doubt}"
     said = f"With both sides rescored by {found.metric}, {standing}"
     if found.format_effect is None:
