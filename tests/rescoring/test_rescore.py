@@ -132,6 +132,22 @@ def test_the_rescored_change_allows_for_runs_that_vary(project):
     assert "it is 25.0 points worse (which could be noise)" in row["summary"]
 
 
+@pytest.mark.slow
+def test_the_rescored_change_pairs_the_items_that_two_harnesses_spell_apart(project):
+    write_run(project, "old", 40)
+    rows = ["model,benchmark,item,input,target,output,score"]
+    for item in range(40):
+        is_right, gap = item < 30, " " if item < 20 else "  "
+        reply = f"The sum is {700 + item + (not is_right)}."
+        question = f"What is{gap}700 plus {item}?"
+        rows.append(f"new,sums,{item},{question},{700 + item},{reply},{is_right:d}")
+    project.write("logs/new.csv", "\n".join(rows))
+    rescored(project.build())
+    (row,) = project.json("compare", *BOTH)
+    assert row["n_common"] == 40
+    assert "With both sides rescored by number, it is 25.0 points worse" in row["summary"]
+
+
 def test_items_shows_the_answers_under_that_scorer(lake):
     items = lake.json("items", *BOTH, "--metric", "number")
     found = [(each["item_id"], each["old_answer"], each["new_answer"]) for each in items]

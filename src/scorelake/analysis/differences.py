@@ -190,7 +190,11 @@ def gap_in_a_poll(evidence: Evidence, old: ModelScore, new: ModelScore) -> Effec
 
 
 def common_difference(
-    evidence: Evidence, old: ModelScore, new: ModelScore, needs_all: bool = False
+    evidence: Evidence,
+    old: ModelScore,
+    new: ModelScore,
+    needs_all: bool = False,
+    across_harnesses: bool = False,
 ) -> Effect | None:
     """New minus old on the items that both have. None where there are none, or too few."""
     effects, weights = [], []
@@ -198,7 +202,7 @@ def common_difference(
         before = old_part.items.scored(old.failure_value)
         after = new_part.items.scored(new.failure_value)
         if not np.array_equal(before.item, after.item):
-            matching = match_items(before, after)
+            matching = match_items(before, after, across_harnesses)
             if not len(matching.common) or (needs_all and not matching.is_same_set):
                 return None
             before, after = before[matching.common[:, 0]], after[matching.common[:, 1]]

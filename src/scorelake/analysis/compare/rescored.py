@@ -60,7 +60,9 @@ def under_one_scorer(analysis: Analysis, is_release: bool) -> UnderOneScorer | N
     if not pairs:
         return None
     was, now = max(pairs, key=lambda pair: pair[0].value + pair[1].value)
-    effect, common = common_difference(evidence, was, now), analysis.terms.common
+    across_harnesses = evidence.are_across_harnesses(old, new)
+    effect = common_difference(evidence, was, now, across_harnesses=across_harnesses)
+    common = analysis.terms.common
     if effect is None or common is None or not (common.n_moved or effect.n_moved):
         return None
     effect = with_run_noise(effect, borrowed_noise(evidence, was, now, is_release).noise)

@@ -49,8 +49,8 @@ def _warning(caveat: Caveat, analysis: Analysis) -> str:
             return f"{failures(analysis)}."
         case "lost_to_holm":
             return (
-                "Taken alone, the interval excludes zero. It is no verdict, since one in "
-                f"{caveat.n} comparisons can do that by chance (Holm's adjustment)."
+                "Taken alone, the interval excludes zero. That is too little to show a change, "
+                f"since one in {caveat.n} comparisons can do so by chance (Holm's adjustment)."
             )
         case "partial_run":
             size = f" ({count(caveat.n, 'item')})" if caveat.n else ""
