@@ -118,7 +118,7 @@ def test_rows_that_are_no_vote_are_named(tmp_path):
         ("question_id model_a model_b correct", (7, "ash", "birch", "true"), "says which won"),
         ("model_1 model_2 score_1 score_2", ("ash", "birch", 7, 9), "says which won"),
         ("generator_1 generator_2 preference", ("ash", "birch", 0.3), "from 1 to 2"),
-        ("generator_1 generator_2 preference", ("ash", "birch", 0), "a tie or a win"),
+        ("Generator_1 Generator_2 Preference", ("ash", "birch", 0), "a tie or a win"),
     ],
 )
 def test_what_could_mean_two_things_is_refused(tmp_path, header, row, said):

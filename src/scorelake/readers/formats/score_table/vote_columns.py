@@ -71,7 +71,8 @@ class VoteColumns:
 
     @property
     def are_alpaca_evals(self) -> bool:
-        return self.sides == GENERATORS and self.winners == ("preference",)
+        headings = map(squeezed, (*self.sides, *self.winners))
+        return list(headings) == [*map(squeezed, GENERATORS), "preference"]
 
 
 def heading_of_votes(sheet: Sheet, options: TableOptions) -> Row | None:
