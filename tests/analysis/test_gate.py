@@ -175,3 +175,8 @@ def test_a_gate_asks_once_whether_any_run_is_set_aside(project, monkeypatch):
         monkeypatch.setattr(lake.tables, "execute", execute)
         lake.gate("new", baseline="old", max_drop=2)
     assert [call.args[0] for call in execute.call_args_list].count(ANY_WITHOUT_A_SCORE) == 1
+
+
+def test_a_model_that_is_held_against_itself_lacks_a_second_run(lake):
+    summary = lake.gate("old", baseline="old", max_drop=2).summary
+    assert "since old has no second run there" in summary

@@ -100,8 +100,9 @@ def describe_way_on(check: Check, commands: Sequence[Command]) -> str | None:
 
 def summarise_gate(facts: GateFacts) -> str:
     excused = sorted(check.benchmark for check in facts.checks if check.is_excused)
+    run = "second run" if facts.old == facts.new else "run"
     asides = [
-        (f"Not judged, since {facts.new} has no run there", facts.lacking),
+        (f"Not judged, since {facts.new} has no {run} there", facts.lacking),
         ("Not proven one by one", excused),
     ]
     named = (f"{what}: {listing(names, MOST_BENCHMARKS_NAMED)}." for what, names in asides if names)
