@@ -12,7 +12,7 @@ import numpy as np
 
 from scorelake.analysis.breakdown.observed import Observed
 from scorelake.analysis.breakdown.parts import parts_of
-from scorelake.analysis.compare.analyse import SELECTED
+from scorelake.analysis.compare.analyse import NOT_AT_RANDOM
 from scorelake.analysis.compare.by_items import ItemComparison, Side
 from scorelake.analysis.designs import design_of
 from scorelake.analysis.evidence import Part
@@ -197,7 +197,7 @@ def _across_revisions(scoring: Scoring, olds: Trial, new: Run) -> dict[str, Effe
     sides = (Side(scoring, Part("", 1.0, _items(run))) for run in (olds[0], new))
     comparison = ItemComparison(*sides, scoring.settings, across_harnesses=False)
     p_value = comparison.selection_p_value()
-    are_items_selected = p_value is not None and p_value < SELECTED
+    are_items_selected = p_value is not None and p_value < NOT_AT_RANDOM
     terms = {name: effect for name, effect in vars(comparison.terms).items() if effect}
     if not are_items_selected and olds[0].scorer == new.scorer:
         return terms | {"judged": terms["common"]}
