@@ -50,7 +50,7 @@ def test_a_new_snapshot_is_picked_up_and_a_lasting_link_stays(visitor):
 
 
 def test_without_a_lake_the_page_offers_the_demo_in_the_folder_that_it_writes(visitor):
-    folder = demo.command.make_context("demo", []).params["folder"]
+    (folder,) = (each.default for each in demo.command.params if each.name == "folder")
     assert f"scorelake demo && scorelake ui --project {folder} " in words(visitor.before_any_build)
 
 
