@@ -3,6 +3,8 @@
 import pytest
 from jupyter_client import KernelManager
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img/src=x>&[a](b)"
 LAKE_ANSWERS = ["agents", "check", "contamination", "drift", "health", "reliability", "tracks"]
 CELLS = {

@@ -10,6 +10,8 @@ from scorelake.readers.files import LogFile
 from scorelake.readers.reader import Log
 from scorelake.readers.registry import reader_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lake(new_project, real_inspect_logs, real_lm_eval_logs):

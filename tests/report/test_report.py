@@ -24,6 +24,8 @@ from support.browser import (
 )
 from support.tables import csv_text
 
+pytestmark = pytest.mark.slow
+
 TOP = "-top"
 MARKUP = "<img src=x onerror=alert(1)></script>"
 ESCAPES = "\x1b[31m[bold]red\u202e"
