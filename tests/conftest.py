@@ -15,6 +15,13 @@ CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 gc.set_threshold(200_000)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "corpus"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """Other people's logs and tables, which are read in place and are no part of the project."""

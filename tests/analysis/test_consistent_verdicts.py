@@ -12,10 +12,9 @@ from scorelake import Lake
 from support.projects import TestProject
 from support.tables import csv_text
 
-SEEDS = [
-    pytest.param(range(14), id="few"),
-    pytest.param(range(14, 60), id="many", marks=pytest.mark.slow),
-]
+pytestmark = pytest.mark.slow
+
+SEEDS = [pytest.param(range(14), id="few"), pytest.param(range(14, 60), id="many")]
 MARGIN = 15
 LIMITS = (2, 10, 30)
 HEADER = "model benchmark scaffold date item input cluster attempt score"
@@ -266,7 +265,6 @@ def test_swapping_two_models_mirrors_the_answer(asked):
             assert swapped.verdict == OPPOSITE.get(row.verdict, row.verdict), row
 
 
-@pytest.mark.slow
 def test_a_bridge_with_few_repeats_is_no_surer_than_the_same_pair_alone(project):
     """No pass in 50 tries is no evidence against a rate of 2%, however often the rival ran."""
     header = "model benchmark benchmark_version scoring_method item input attempt score"

@@ -99,7 +99,8 @@ def require_the_same_when_derived_whole(project):
     assert [name for name in after if after[name] != before.contents.tables[name]] == []
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
 def test_any_history_of_logs_gives_the_tables_that_deriving_all_gives(project, seed):
     chance = random.Random(seed)
     for night in range(8):
