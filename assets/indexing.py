@@ -1,11 +1,32 @@
 """The composite indices."""
 
-from scorelake.lake.draft import Draft
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.footing import footing_of
+from scorelake.analysis.index.leaderboard import leaderboards_of
+from scorelake.lake.draft import Draft, Rows
+from scorelake.lake.frames import frame_of
 from scorelake.lake.index_files import IndexFile
 from scorelake.lake.staged import Table
-from scorelake.results.index_tables import IndexTables, index_tables
+from scorelake.results.index_tables import index_tables
+from scorelake.results.newcomers import Newcomers, find_newcomers, keep_footing
 
 from .step import step
+
+
+class Indices(NamedTuple):
+    indices: Rows
+    index_first_builds: Rows
+    index_pools: Rows
+    index_scores: Rows
+    index_contributions: Rows
+    index_revisions: Rows
+    inversions: Rows
+    index_findings: Rows
 
 
 @step("Working out indices", leading="indices")
@@ -20,8 +41,27 @@ def indexing(
     model_scores: Table,
     run_noise: Table,
     editions: Table,
-) -> IndexTables:
-    read = (runs, attempts, scores, group_members, benchmark_revisions, model_scores, run_noise)
+) -> Indices:
+    of_runs = (runs, attempts, scores, group_members, benchmark_revisions)
+    inputs = (*of_runs, model_scores, run_noise, editions)
     frozen = map(draft.inherited, ("index_first_builds", "index_pools"))
-    tables = draft.over(*read, editions, *frozen, index_files=index_files)
-    return index_tables(tables, draft.number)
+    tables = draft.over(*inputs, *frozen, index_files=index_files)
+    if newcomers := find_newcomers(draft, tables, inputs):
+        keep_footing(tables, inputs, newcomers.footing)
+        return _published_with(draft, newcomers)
+    evidence = Evidence(tables)
+    boards = leaderboards_of(evidence)
+    made = index_tables(tables, boards, draft.number)
+    keep_footing(tables, inputs, footing_of(evidence, boards))
+    return Indices(**made._asdict())
+
+
+def _published_with(draft: Draft, newcomers: Newcomers) -> Indices:
+    def replaced(table: str, rows: Iterable[object]) -> pl.DataFrame:
+        of_others = draft.published_rows(table).filter(~pl.col("model").is_in(newcomers.models))
+        return pl.concat([of_others, frame_of(table, rows)])
+
+    return Indices(*map(draft.inherited, Indices._fields))._replace(
+        index_scores=replaced("index_scores", newcomers.index_scores),
+        index_contributions=replaced("index_contributions", newcomers.index_contributions),
+    )

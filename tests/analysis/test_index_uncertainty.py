@@ -6,6 +6,8 @@ from pytest import approx
 from scipy import stats
 
 from scorelake import Lake
+from scorelake.analysis.evidence import Evidence
+from scorelake.analysis.index.leaderboard import leaderboards_of
 from scorelake.lake.cache import Cache
 from scorelake.results.index_tables import index_tables
 from support.tables import csv_text, item_table
@@ -147,7 +149,8 @@ def test_cached_variances_follow_every_change_that_bears_on_them(new_project):
         warm = [project.build().rows(f"from {table}") for table in tables]
         with Lake(project.root) as lake:
             lake.tables.cache = Cache()
-            cold = index_tables(lake.tables, lake.snapshot.number)
+            boards = leaderboards_of(Evidence(lake.tables))
+            cold = index_tables(lake.tables, boards, lake.snapshot.number)
         for table, rows in zip(tables, warm, strict=True):
             assert sorted(map(sorted_items, rows)) == sorted(
                 sorted_items(vars(e)) for e in getattr(cold, table)

@@ -19,7 +19,12 @@ from scorelake.lake.snapshots import Contents, Objects, Snapshot, StoredObject
 from scorelake.lake.staged import Staged, Table
 from scorelake.lake.store import Store
 from scorelake.lake.tables import Tables, stored_query
-from scorelake.lake.unchanged import Unchanged, unchanged_benchmarks, unchanged_files
+from scorelake.lake.unchanged import (
+    Unchanged,
+    differing_rows,
+    unchanged_benchmarks,
+    unchanged_files,
+)
 from scorelake.lake.views import VIEWS
 from scorelake.schemas import contract
 
@@ -49,7 +54,7 @@ class Draft:
         self.parent = parent
         self.settings = settings
         self.number = parent.number + 1 if parent else 1
-        self._is_continuing = is_continuing
+        self.is_continuing = is_continuing
         self._history = parent_store or store
         self._inherited = parent.contents.tables if parent else {}
         self._cache = Cache(self._history.local, is_writable=parent_store is None)
@@ -98,11 +103,19 @@ class Draft:
         """The table as it was published, or empty."""
         return Staged.upon(self.parent).table(name)
 
+    def published_rows(self, name: str) -> pl.DataFrame:
+        return read_frame(name, self._paths(self.inherited(name)))
+
+    def changed_rows(self, table: Table) -> pl.DataFrame:
+        """Those that it has gained or lost since it was published. It must have a key."""
+        before, now = (set(self._paths(each)) for each in (self.inherited(table.name), table))
+        only_before, only_now = sorted(before - now), sorted(now - before)
+        return differing_rows(read_frame(table.name, only_before), read_frame(table.name, only_now))
+
     def taken_over(self, name: str) -> pl.DataFrame:
         if self._unchanged is None or self._unchanged.runs.is_empty():
             return empty_frame(name)
-        inherited = read_frame(name, self._paths(self.inherited(name)))
-        return inherited.filter(self._unchanged.holds(name))
+        return self.published_rows(name).filter(self._unchanged.holds(name))
 
     def earlier_versions(self, table: str) -> Iterator[tuple[int, str]]:
         """Each snapshot in which the table changed, oldest first, with a query for its rows."""
@@ -143,7 +156,7 @@ class Draft:
         return tuple(map(self._path_of, table.stored[table.name]))
 
     def _earlier_paths(self) -> Paths:
-        return self._paths(self.inherited("current_runs")) if self._is_continuing else ()
+        return self._paths(self.inherited("current_runs")) if self.is_continuing else ()
 
     def _open(
         self,

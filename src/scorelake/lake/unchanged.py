@@ -41,7 +41,7 @@ class Unchanged:
 
 def unchanged_files(before: pl.DataFrame, now: pl.DataFrame) -> Unchanged:
     of_others = ("recency", "is_outdated", "editions_hash")
-    changed = _changed_runs(before.drop(of_others), now.drop(of_others))["source_path"]
+    changed = differing_rows(before.drop(of_others), now.drop(of_others))["source_path"]
     return _apart_from("source_path", changed, now)
 
 
@@ -49,7 +49,7 @@ def unchanged_benchmarks(
     before: pl.DataFrame, now: pl.DataFrame, with_withdrawals: Iterable[str]
 ) -> Unchanged:
     """A withdrawn id whose holders are out of sight would fall to runs that held it earlier."""
-    changed = {None, *with_withdrawals, *_changed_runs(before, now)["benchmark"]}
+    changed = {None, *with_withdrawals, *differing_rows(before, now)["benchmark"]}
     links = pl.concat([_links(before), _links(now)]).unique()
     while True:
         is_changed = pl.col("benchmark").is_in(list(changed), nulls_equal=True)
@@ -59,7 +59,7 @@ def unchanged_benchmarks(
         changed.update(reached)
 
 
-def _changed_runs(before: pl.DataFrame, now: pl.DataFrame) -> pl.DataFrame:
+def differing_rows(before: pl.DataFrame, now: pl.DataFrame) -> pl.DataFrame:
     both = pl.concat([before, now])
     return both.filter(both.hash_rows().is_unique())
 

@@ -1,13 +1,12 @@
 """The index tables of a build. An index that cannot be worked out holds back no other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
 import msgspec
 
-from scorelake.analysis.evidence import Evidence
-from scorelake.analysis.index.definitions import index_files
 from scorelake.analysis.index.frozen import (
     FirstBuild,
     FrozenPool,
@@ -17,7 +16,7 @@ from scorelake.analysis.index.frozen import (
     recipe_of,
 )
 from scorelake.analysis.index.inversions import Inversion, flips_between, majority_inversions
-from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard, leaderboard_of
+from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard
 from scorelake.analysis.index.ranking import (
     Contribution,
     contributions,
@@ -67,16 +66,17 @@ class IndexTables(NamedTuple):
     index_findings: list[Finding]
 
 
-def index_tables(tables: Tables, snapshot_number: int) -> IndexTables:
+def index_tables(
+    tables: Tables, boards: Iterable[Leaderboard], snapshot_number: int
+) -> IndexTables:
     """Frozen rows outlive their index file, so deleting and restoring it starts nothing afresh."""
-    evidence, made = Evidence(tables), IndexTables([], [], [], [], [], [], [], [])
+    made = IndexTables([], [], [], [], [], [], [], [])
     builds = {
         (e.index_name, e.index_version): e for e in tables.fetch(FirstBuild, "index_first_builds")
     }
     pools = {each.pool_key: each for each in tables.fetch(FrozenPool, "index_pools")}
     newest: dict[str, Leaderboard] = {}
-    for source in index_files(tables):
-        board = leaderboard_of(evidence, source)
+    for board in boards:
         row = _index_row(board)
         made.indices.append(row)
         try:
@@ -87,7 +87,7 @@ def index_tables(tables: Tables, snapshot_number: int) -> IndexTables:
                 _finding("broken_index", board, f"{board.label}: {row.problem}")
             )
             continue
-        if source.path:  # the default index follows the lake, and promises nothing
+        if board.source.path:  # the default index follows the lake, and promises nothing
             key = row.index_name, row.index_version
             # A component without runs may be a slip, whose correction is no edit.
             if key in builds or not board.tree.absent:
@@ -154,7 +154,7 @@ def _add_scores(made: IndexTables, board: Leaderboard) -> None:
         made.index_findings.append(_finding("unused_setting", board, message))
     board.scores = index_scores(board, published)
     made.index_scores.extend(board.scores)
-    made.index_contributions.extend(contributions(board, formulas(board)))
+    made.index_contributions.extend(contributions(board, formulas(board), board.models))
     made.inversions.extend(majority_inversions(board))
     made.index_findings.extend(
         _finding("index_residual", board, about_residual(board, score), score.model)

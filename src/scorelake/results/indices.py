@@ -88,7 +88,7 @@ def arithmetic(
     name = named.name
     if weights or setup or named.step is not None or is_on_a_day:
         board = on_the_spot(evidence.with_checkpoints([named]), source, weights, setup)
-        rows = [each for each in contributions(board, formulas(board)) if each.model == name]
+        rows = list(contributions(board, formulas(board), [name]))
     else:
         board = stored_leaderboard(evidence.tables, source, lambda: evidence)
         stored = f"index_contributions where {OF_INDEX} and model = $model"

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scorelake.analysis.index.definitions import find_index
+from scorelake.analysis.index.definitions import find_index, index_files
 from scorelake.analysis.judging.benchmarks import labelled_benchmarks
 from scorelake.analysis.versions import version_order
 from scorelake.errors import QueryError, SettingsError
@@ -218,6 +218,10 @@ class Leaderboard:
 
 def leaderboard_of(evidence: "Evidence", source: IndexFile) -> Leaderboard:
     return Leaderboard(source, lambda: evidence)
+
+
+def leaderboards_of(evidence: "Evidence") -> list[Leaderboard]:
+    return [leaderboard_of(evidence, source) for source in index_files(evidence.tables)]
 
 
 def additive_board(

@@ -76,7 +76,7 @@ def find_overlaps(evidence: Evidence, columns: Mapping[str, Column]) -> Overlaps
     shares = _shared_items(evidence, columns)
     readers = defaultdict(list)
     for name, column in columns.items():
-        for benchmark in sorted({*_benchmarks_within(evidence, column.leaf.revision)}):
+        for benchmark in sorted({*benchmarks_within(evidence, column.leaf.revision)}):
             readers[benchmark].append(name)
     by_name = dict.fromkeys(pair for names in readers.values() for pair in combinations(names, 2))
     return Overlaps(
@@ -87,20 +87,23 @@ def find_overlaps(evidence: Evidence, columns: Mapping[str, Column]) -> Overlaps
     )
 
 
-def _benchmarks_within(evidence: Evidence, revision: Revision) -> Iterator[str]:
+def benchmarks_within(evidence: Evidence, revision: Revision) -> Iterator[str]:
     yield revision.benchmark
     for member in evidence.members(revision).values():
-        yield from _benchmarks_within(evidence, member)
+        yield from benchmarks_within(evidence, member)
+
+
+def widest_score(column: Column) -> ModelScore | None:
+    """Its items stand for the component's."""
+    logged = (score for score in column.scores.values() if score.has_items)
+    return max(logged, key=lambda score: (score.n_items or 0, score.model), default=None)
 
 
 def _shared_items(
     evidence: Evidence, columns: Mapping[str, Column]
 ) -> dict[tuple[str, str], float]:
     """By pair of components, the share of the smaller one's items that the other has too."""
-    widest = {}
-    for name, column in columns.items():
-        if logged := [score for score in column.scores.values() if score.has_items]:
-            widest[name] = max(logged, key=lambda score: (score.n_items or 0, score.model))
+    widest = {name: score for name, column in columns.items() if (score := widest_score(column))}
     if len(widest) < 2:
         return {}
     evidence.load_parts(widest.values())

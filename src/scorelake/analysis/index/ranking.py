@@ -1,6 +1,6 @@
 """The rows of `index_scores` and `index_contributions` for one index version."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -12,6 +12,9 @@ from scorelake.analysis.index.leaderboard import IndexScore, Leaderboard, best_f
 from scorelake.analysis.index.tree import pinned_revision
 from scorelake.stats.estimates import UNIT, Estimate, Scale
 from scorelake.stats.ranks import rank_intervals, ranks
+
+Place = tuple[int | None, int | None, int | None]
+UNRANKED: Place = (None, None, None)
 
 
 @dataclass(kw_only=True, slots=True)
@@ -60,49 +63,53 @@ def index_scores(
     board: Leaderboard, published: Mapping[str, float], absent: Sequence[str] = ()
 ) -> list[IndexScore]:
     """`absent` are models that have scores only under other set-ups than the board's."""
-    values = board.values
-    places = places_among(board, list(values), "ranks")
-    rows = []
-    for model in dict.fromkeys([*values, *board.models, *absent]):
-        value, estimates = values.get(model), board.estimates(model)
-        missing = board.missing(model)
-        rank, rank_low, rank_high = places.get(model, (None, None, None))
-        bounds = _bounds(board, estimates) if missing and board.is_fraction else None
-        stated = published.get(model)
-        scores = [board.columns[name].scores[model] for name in estimates]
-        steps = [score.step for score in scores if score.step is not None]
-        rows.append(
-            IndexScore(
-                index_name=board.definition.name,
-                index_version=board.definition.version,
-                model=model,
-                value=value.value if value else None,
-                se=value.se if value else None,
-                ci_low=value.low if value else None,
-                ci_high=value.high if value else None,
-                rank=rank,
-                rank_low=rank_low,
-                rank_high=rank_high,
-                coverage=sum(board.nominal_weights[name] for name in estimates) if missing else 1.0,
-                value_min=bounds[0] if bounds else None,
-                value_max=bounds[1] if bounds else None,
-                is_renormalised=bool(value and missing and board.is_fraction),
-                n_partial_runs=sum(score.is_partial for score in scores),
-                missing_components=missing,
-                published_value=stated,
-                residual=stated - value.value if value and stated is not None else None,
-                partial_value=None if value else _partial_value(board, estimates),
-                step=max(steps, default=None),
-                lowest_step=min(steps, default=None),
-            )
-        )
-    return best_first(rows)
+    places = places_among(board, list(board.values), "ranks")
+    return best_first(
+        index_score(board, model, published.get(model), places.get(model, UNRANKED))
+        for model in dict.fromkeys([*board.values, *board.models, *absent])
+    )
 
 
-def contributions(board: Leaderboard, formulas: Mapping[str, str]) -> Iterator[Contribution]:
+def index_score(
+    board: Leaderboard, model: str, published: float | None, place: Place = UNRANKED
+) -> IndexScore:
+    value, estimates = board.values.get(model), board.estimates(model)
+    missing = board.missing(model)
+    rank, rank_low, rank_high = place
+    bounds = _bounds(board, estimates) if missing and board.is_fraction else None
+    scores = [board.columns[name].scores[model] for name in estimates]
+    steps = [score.step for score in scores if score.step is not None]
+    return IndexScore(
+        index_name=board.definition.name,
+        index_version=board.definition.version,
+        model=model,
+        value=value.value if value else None,
+        se=value.se if value else None,
+        ci_low=value.low if value else None,
+        ci_high=value.high if value else None,
+        rank=rank,
+        rank_low=rank_low,
+        rank_high=rank_high,
+        coverage=sum(board.nominal_weights[name] for name in estimates) if missing else 1.0,
+        value_min=bounds[0] if bounds else None,
+        value_max=bounds[1] if bounds else None,
+        is_renormalised=bool(value and missing and board.is_fraction),
+        n_partial_runs=sum(score.is_partial for score in scores),
+        missing_components=missing,
+        published_value=published,
+        residual=published - value.value if value and published is not None else None,
+        partial_value=None if value else _partial_value(board, estimates),
+        step=max(steps, default=None),
+        lowest_step=min(steps, default=None),
+    )
+
+
+def contributions(
+    board: Leaderboard, formulas: Mapping[str, str], models: Iterable[str]
+) -> Iterator[Contribution]:
     scale, categories = board.latent_scale, board.tree.categories
     expected = expected_scores(board, scale) if scale else {}
-    for model in board.models:
+    for model in models:
         weights = board.weights(model) or board.nominal_weights
         for name, estimate in board.estimates(model).items():
             score = board.columns[name].scores[model]
