@@ -173,7 +173,7 @@ def index(bench: Bench) -> Iterator[Row]:
 
 
 def new_log(bench: Bench) -> Iterator[Row]:
-    """Each new log holds the first run of a new model. The worst growth counts."""
+    """The target is for a new model's first run. The worst growth counts."""
     large = bench.large_lake()
     small = bench.indexed_project("hundred-runs", bench.data.native_runs(5))
     small.build()
@@ -196,6 +196,16 @@ def new_log(bench: Bench) -> Iterator[Row]:
     share, added = max(((now - was) / was, now - was) for was, now in pairwise(sizes))
     work = f"  adds {added / 10**6:,.2f} MB to lake/objects"
     yield Row(work, None, f"{share:.1%}", "<= 10% more", share <= 0.1)
+
+    def add_rerun(project: Project, nights: Iterator[int]) -> Run:
+        night = next(nights)
+        project.add_log(f"rerun-{night}.jsonl", run_text(0, task=19, night=night), N_ITEMS)
+        return project.build()
+
+    reruns = (partial(add_rerun, project, count(1)) for project in (large, small))
+    ours, theirs = in_turn(bench.repeats, *reruns)
+    reached = f"{ours.seconds / theirs.seconds:.2f}x"
+    yield Row("  a rerun of a ranked model", ours, reached, against=against, theirs=theirs)
 
 
 def slider(bench: Bench) -> Iterator[Row]:

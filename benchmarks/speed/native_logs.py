@@ -1,6 +1,7 @@
 """Simulated native run logs, with the fields that `Recorder` writes, for the large lakes."""
 
 import json
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from scorelake.schemas import hash_text
 
+FIRST_DAY = date(2026, 1, 1)
 N_ITEMS = 500
 BENCHMARKS = [f"task_{number:02}" for number in range(20)]
 RUNS_PER_FILE = 2
@@ -28,11 +30,11 @@ def write_models(folder: Path, n_models: int) -> None:
             (model_folder / f"{BENCHMARKS[first]}.jsonl").write_text(runs)
 
 
-def run_text(model: int, task: int) -> str:
+def run_text(model: int, task: int, night: int = 0) -> str:
     """A model's chance at an item is logistic in its ability less the item's difficulty."""
     ability = np.random.default_rng([0, model]).normal()
     difficulties = np.random.default_rng([1, task]).normal(size=N_ITEMS)
-    random = np.random.default_rng([2, model, task])
+    random = np.random.default_rng([2 + night, model, task])
     are_right = random.logistic(size=N_ITEMS) < ability - difficulties
     outputs = random.integers(2**63, size=N_ITEMS)
     lengths = random.integers(20, 900, size=N_ITEMS)
@@ -41,7 +43,7 @@ def run_text(model: int, task: int) -> str:
         "format": "scorelake/1",
         "model": model_name(model),
         "benchmark": BENCHMARKS[task],
-        "started_at": "2026-01-01T00:00:00Z",
+        "started_at": f"{FIRST_DAY + timedelta(days=night)}T00:00:00Z",
         "n_planned": N_ITEMS,
         "record": {"benchmark_version": "1", "harness": "simulated", "prompt": "{question}"},
     }
