@@ -230,11 +230,17 @@ def test_a_scorer_that_minds_white_space_has_rescored_nothing(project):
     assert len(hashes) == 5 and sha256(b"D ").hexdigest()[:16] in hashes
 
 
-def test_q_values_match_scipy():
-    samples = np.random.default_rng(3).normal(size=(20, 2, 12))
-    tests = [stats.pearsonr(x, y, alternative="less") for x, y in samples]
-    found = negative_correlation_q_values(np.array([t.statistic for t in tests]), np.full(20, 12.0))
-    assert found == approx(stats.false_discovery_control([t.pvalue for t in tests]))
+@pytest.mark.parametrize("seed", range(5))
+def test_q_values_match_scipy(seed):
+    chance = np.random.default_rng(seed)
+    sizes, tests = chance.choice([10, 12, 60, 1000], 40), []
+    for size in sizes:
+        x, noise = chance.normal(size=(2, size))
+        tests.append(stats.pearsonr(x, chance.normal(0, 0.5) * x + noise, alternative="less"))
+    sizes, tests = np.append(sizes, sizes[:5]), tests + tests[:5]  # ties
+    found = negative_correlation_q_values(np.array([t.statistic for t in tests]), sizes)
+    expected = stats.false_discovery_control([t.pvalue for t in tests])
+    assert found == approx(expected, rel=1e-8, abs=0)
 
 
 def test_a_benchmark_without_the_evidence_says_what_is_needed(project):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from .arrays import TIE_TOLERANCE, Floats
+from .distributions import student_tail
 
 
 def signal_share(values: Floats, noise: float) -> float:
@@ -23,10 +24,15 @@ def count_tiers(n_models: int, separated: Collection[tuple[int, int]]) -> int:
 
 
 def negative_correlation_q_values(correlations: Floats, sizes: Floats) -> Floats:
-    """One-sided t tests, adjusted by Benjamini and Hochberg for the false discovery rate."""
-    from scipy.stats import false_discovery_control, t
+    """One-sided t tests, adjusted by Benjamini and Hochberg for the false discovery rate.
 
+    SciPy has both, but importing its tests would add a second to most builds of a large lake.
+    """
     unexplained = np.maximum(1 - correlations**2, TIE_TOLERANCE)
-    p_values = t.cdf(correlations * np.sqrt((sizes - 2) / unexplained), sizes - 2)
-    q_values: Floats = false_discovery_control(p_values)
+    statistics = -correlations * np.sqrt((sizes - 2) / unexplained)
+    p_values = np.array(list(map(student_tail, statistics.tolist(), (sizes - 2).tolist())))
+    largest_first = np.argsort(-p_values)
+    ranks = np.arange(len(p_values), 0, -1)
+    q_values = np.empty_like(p_values)
+    q_values[largest_first] = np.minimum.accumulate(p_values[largest_first] * len(ranks) / ranks)
     return q_values

@@ -78,10 +78,8 @@ def _check(tables: Tables, contenders: list[Contender]) -> KeyCheck:
     is_testable = np.isfinite(correlations) & (sizes >= LEAST_MODELS_FOR_CORRELATION)
     is_agreed = agreeing >= np.maximum(LEAST_SHARE_AGREEING * items["n_top"], LEAST_MODELS)
     q_values = np.full(len(sizes), np.nan)
-    may_be_suspect = is_testable & (is_agreed | (correlations < 0))
-    if may_be_suspect.any():  # SciPy's tests take long to import
-        tested = correlations[is_testable], sizes[is_testable]
-        q_values[is_testable] = negative_correlation_q_values(*tested)
+    tested = correlations[is_testable], sizes[is_testable]
+    q_values[is_testable] = negative_correlation_q_values(*tested)
 
     rows = np.flatnonzero((q_values < ALPHA) | is_agreed)
     by_item_set = {series[run_id].item_set_id: run_id for run_id in sorted(series)}
