@@ -179,6 +179,17 @@ def test_an_arrival_that_bears_on_other_models_reaches_their_rows(project, arriv
 
 
 @pytest.mark.slow
+def test_a_pool_is_frozen_with_its_second_model_though_the_best_stays_the_same(project):
+    project.index("best", 1, [*components("poems", pool="share_of_best"), *components("law")])
+    project.build()
+    for day, (model, n_passed) in enumerate({"second": 10, "third": 40}.items(), start=1):
+        score(project, model, "poems", n_passed, day=day)
+        project.build()
+    value = "select value from index_scores where index_name = 'best' and model = 'a'"
+    assert project.column(value) == [(20 / 20 + 10 / 40) / 2]
+
+
+@pytest.mark.slow
 def test_what_was_staged_and_never_published_leaves_no_trace(project):
     """Its boards have the terms of the next build's, and the published ones do not."""
     says_what_is_public(project)

@@ -75,7 +75,7 @@ def _terms(board: Leaderboard) -> list[object]:
     for column in board.columns.values():
         by_metric = {score.metric: score for score in column.scores.values()}
         noise = {metric: board.evidence.repeated_runs(each) for metric, each in by_metric.items()}
-        terms.append((column.normaliser, column.scale, noise))
+        terms.append((column.normaliser, column.pool, column.scale, noise))
     return terms
 
 
