@@ -10,11 +10,13 @@ import pytest
 
 from scorelake import Lake
 from scorelake.demo import make_items
+from scorelake.lake import database
 from scorelake.lake.frames import read_frame, schema_of
 from scorelake.lake.rewriting import store_version
 from scorelake.lake.store import STAGED, Store
 from scorelake.lake.tables import public_tables
 from scorelake.lake.unchanged import unchanged_benchmarks
+from support.groups import write_group
 from support.native_logs import passing, write_run
 
 BENCHMARKS = ("maths", "law", "code")
@@ -84,14 +86,39 @@ def change(project, chance, night):
     )
 
 
+def require_the_same_in_the_database(project):
+    file = project.root / "lake" / "scorelake.duckdb"
+    with Lake(project.root) as lake, duckdb.connect(file, read_only=True) as client:
+        for table in public_tables():
+            query = f"from {table} order by all"
+            assert client.sql(query).fetchall() == lake.tables.execute(query).fetchall(), table
+
+
+@pytest.mark.slow
+def test_the_database_follows_runs_that_come_go_and_are_renamed(project, monkeypatch):
+    def counted(query):
+        require_the_same_in_the_database(project.build())
+        return project.column(f"select count(*) from {query}")[0]
+
+    write_run(project, "quiz", passing(5, 10))
+    assert counted("attempts") == 10
+    write_group(project.logs / "exam", {"law": [1, 0, 1], "maths": [0, 1]})
+    assert counted("item_fields where value = 'law'") == 3
+    project.settings(benchmarks={"justice": {"aliases": ["law"]}})
+    assert counted("item_fields where value = 'justice'") == 3
+    for n_items in (7, 10):  # overwritten, and then restored
+        write_run(project, "quiz", passing(5, n_items))
+        assert counted("attempts") == n_items + 5
+
+    monkeypatch.setattr(database, "MOST_ATTEMPTS_COPIED", 30)
+    write_run(project, "more", passing(5, 20), benchmark="more")
+    assert counted("attempts") == 35
+
+
 def require_the_same_when_derived_whole(project):
+    require_the_same_in_the_database(project)
     with Lake(project.root) as lake:
         before = lake.snapshot
-        database = project.root / "lake" / "scorelake.duckdb"
-        with duckdb.connect(database, read_only=True) as client:
-            for table in public_tables():
-                query = f"from {table} order by all"
-                assert client.sql(query).fetchall() == lake.tables.execute(query).fetchall(), table
     (project.root / "lake" / ".local" / STAGED).unlink()
     (project.root / "lake" / ".local" / "last-build").unlink()
     with Lake(project.build().root) as lake:

@@ -21,7 +21,13 @@ from scorelake.lake.tables import (
     start_engine,
     stored_query,
 )
-from scorelake.lake.views import ATTEMPT_VIEWS, CURRENT_SCORES, VIEWS, view_query
+from scorelake.lake.views import (
+    ATTEMPT_VIEWS,
+    CURRENT_SCORES,
+    OF_RUNS_IN_ATTEMPT_VIEWS,
+    VIEWS,
+    view_query,
+)
 from scorelake.schemas import contract
 
 OLDEST_CLIENT = "v1.0.0"
@@ -110,14 +116,17 @@ def _editing(db: duckdb.DuckDBPyConnection, path: Path) -> Iterator[None]:
 
 def _write_tables(store: Store, held: Contents, wanted: Contents, target: Path) -> None:
     with Tables.of(store, wanted) as tables:
-        db, views = tables.db_for(""), _views(wanted, tables)
-        with _editing(db, target):
-            for table in (name for name in public_tables() if name not in VIEWS):
-                before, now = (_files_with_rows(store, each, table) for each in (held, wanted))
-                for statement in _changes(table, before, now):
-                    db.execute(statement)
-            for view, definition in views.items():
-                db.execute(f"drop {_kind_of_views(held)} {view}; {definition}")
+        statements: list[str] = []
+        for table in (name for name in public_tables() if name not in VIEWS):
+            before, now = (_files_with_rows(store, each, table) for each in (held, wanted))
+            statements += _changes(table, before, now)
+        if held.n_rows("runs") and _kind_of_views(held) == _kind_of_views(wanted) == "table":
+            statements += _attempts_of_changed_runs(store, held, wanted)
+        else:
+            statements += _attempts_afresh(held, wanted, tables)
+        with _editing(db := tables.db_for(""), target):
+            for statement in statements:
+                db.execute(statement)
 
 
 def _files_with_rows(store: Store, contents: Contents, table: str) -> list[Path]:
@@ -140,16 +149,30 @@ def _kind_of_views(contents: Contents) -> str:
     return "view" if contents.n_rows("logged_attempts") > MOST_ATTEMPTS_COPIED else "table"
 
 
-def _views(contents: Contents, tables: Tables) -> dict[str, str]:
+def _attempts_afresh(held: Contents, wanted: Contents, tables: Tables) -> Iterator[str]:
     logged = stored_query("logged_attempts", tables.files.get("logged_attempts", []))
-    kind = _kind_of_views(contents)
-    all_count = kind == "table" and tables.n_attempts() == contents.n_rows("logged_attempts")
+    kind = _kind_of_views(wanted)
+    all_count = kind == "table" and tables.n_attempts() == wanted.n_rows("logged_attempts")
     readings = None if all_count else "runs"  # without the join, DuckDB copies a third faster
-    queries = {view: view_query(view, f"({logged})", readings) for view in ATTEMPT_VIEWS}
-    return {
-        view: f"create {kind} {view} as {query}; {_comments(view, kind)}"
-        for view, query in queries.items()
-    }
+    for view in ATTEMPT_VIEWS:
+        yield f"drop {_kind_of_views(held)} {view}"
+        yield f"create {kind} {view} as {view_query(view, f'({logged})', readings)}"
+        yield _comments(view, kind)
+
+
+def _attempts_of_changed_runs(store: Store, held: Contents, wanted: Contents) -> Iterator[str]:
+    before, now = (set(_files_with_rows(store, each, "runs")) for each in (held, wanted))
+    old, new = (
+        f"select {OF_RUNS_IN_ATTEMPT_VIEWS} from ({stored_query('runs', sorted(paths))})"
+        for paths in (before - now, now - before)
+    )
+    yield f"create temp table changed_runs as ({old} except {new}) union all ({new} except {old})"
+    is_changed = "run_id in (select run_id from changed_runs)"
+    files = _files_with_rows(store, wanted, "logged_attempts")
+    logged = stored_query("logged_attempts", files, is_changed)
+    for view in ATTEMPT_VIEWS:
+        yield f"delete from {view} where {is_changed}"
+        yield f"insert into {view} {view_query(view, f'({logged})', 'runs')}"
 
 
 def _comments(table: str, kind: str) -> str:

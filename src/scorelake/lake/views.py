@@ -8,6 +8,8 @@ VIEWS = {
     "current_scores": ("model_scores", "scores", "benchmark_revisions"),
 }
 """Each with the stored tables behind it."""
+OF_RUNS_IN_ATTEMPT_VIEWS = "run_id, reading_id, benchmark, parent_group"
+"""While these columns of a run stay as they are, so do its rows in those two views."""
 SUBTASK = "subtask"
 IS_FRACTION = "coalesce(range_low = 0 and range_high = 1, false)"
 """Of a row of `scores` or `model_scores`."""
