@@ -12,8 +12,8 @@ from scorelake.lake.draft import Draft, Rows
 from scorelake.lake.frames import frame_of
 from scorelake.lake.index_files import IndexFile
 from scorelake.lake.staged import Table
+from scorelake.results.first_scores import FirstScores, find_first_scores, keep_footing
 from scorelake.results.index_tables import index_tables
-from scorelake.results.newcomers import Newcomers, find_newcomers, keep_footing
 
 from .step import step
 
@@ -46,9 +46,9 @@ def indexing(
     inputs = (*of_runs, model_scores, run_noise, editions)
     frozen = map(draft.inherited, ("index_first_builds", "index_pools"))
     tables = draft.over(*inputs, *frozen, index_files=index_files)
-    if newcomers := find_newcomers(draft, tables, inputs):
-        keep_footing(tables, inputs, newcomers.footing)
-        return _published_with(draft, newcomers)
+    if first_scores := find_first_scores(draft, tables, inputs):
+        keep_footing(tables, inputs, first_scores.footing)
+        return _published_with(draft, first_scores)
     evidence = Evidence(tables)
     boards = leaderboards_of(evidence)
     made = index_tables(tables, boards, draft.number)
@@ -56,12 +56,12 @@ def indexing(
     return Indices(**made._asdict())
 
 
-def _published_with(draft: Draft, newcomers: Newcomers) -> Indices:
+def _published_with(draft: Draft, first_scores: FirstScores) -> Indices:
     def replaced(table: str, rows: Iterable[object]) -> pl.DataFrame:
-        of_others = draft.published_rows(table).filter(~pl.col("model").is_in(newcomers.models))
+        of_others = draft.published_rows(table).filter(~pl.col("model").is_in(first_scores.models))
         return pl.concat([of_others, frame_of(table, rows)])
 
     return Indices(*map(draft.inherited, Indices._fields))._replace(
-        index_scores=replaced("index_scores", newcomers.index_scores),
-        index_contributions=replaced("index_contributions", newcomers.index_contributions),
+        index_scores=replaced("index_scores", first_scores.index_scores),
+        index_contributions=replaced("index_contributions", first_scores.index_contributions),
     )

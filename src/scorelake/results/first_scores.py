@@ -30,14 +30,14 @@ FOOTING = CacheSection("index footing", Footing)
 
 
 @dataclass(frozen=True)
-class Newcomers:
+class FirstScores:
     models: list[str]
     index_scores: list[IndexScore]
     index_contributions: list[Contribution]
     footing: Footing
 
 
-def find_newcomers(draft: Draft, tables: Tables, inputs: Sequence[Table]) -> Newcomers | None:
+def find_first_scores(draft: Draft, tables: Tables, inputs: Sequence[Table]) -> FirstScores | None:
     """None if more than the rows of unranked models may differ from what was published."""
     earlier = _published_footing(draft, tables, inputs)
     if earlier is None:
@@ -59,7 +59,7 @@ def find_newcomers(draft: Draft, tables: Tables, inputs: Sequence[Table]) -> New
         return None
     if any(board.weights(model) for board in boards for model in models):
         return None
-    found = Newcomers(models, [], [], footing)
+    found = FirstScores(models, [], [], footing)
     for board in boards:
         _add_rows(found, board)
     return found
@@ -71,11 +71,8 @@ def keep_footing(tables: Tables, inputs: Sequence[Table], footing: Footing | Non
 
 
 def _published_footing(draft: Draft, tables: Tables, inputs: Sequence[Table]) -> Footing | None:
-    if (
-        not draft.is_continuing
-        or not draft.parent
-        or draft.parent.contents.indices != tables.indices
-    ):
+    parent = draft.parent
+    if not (draft.is_continuing and parent and parent.contents.indices == tables.indices):
         return None
     stamp = _stamp(tables, (draft.inherited(table.name) for table in inputs))
     return dict(tables.cache.recall(FOOTING, {"": stamp})).get("")
@@ -92,7 +89,7 @@ def _were_scored_before(published: Tables, changed: pl.DataFrame) -> bool:
         return bool(published.column(query))
 
 
-def _add_rows(found: Newcomers, board: Leaderboard) -> None:
+def _add_rows(found: FirstScores, board: Leaderboard) -> None:
     published = {}
     with suppress(SettingsError):  # the finding that says so is taken over
         published = published_values(board)

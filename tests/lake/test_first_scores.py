@@ -66,7 +66,7 @@ def loaded(monkeypatch):
         models.update(each.model for each in evidence.scores("law"))
         return boards
 
-    for module in ("scorelake.results.newcomers", "scorelake.assets.indexing"):
+    for module in ("scorelake.results.first_scores", "scorelake.assets.indexing"):
         monkeypatch.setattr(f"{module}.leaderboards_of", noting)
     return models
 
@@ -121,10 +121,6 @@ def has_another_scale(project):
     score(project, "new", "maths", 10, day=1, metrics={"score": {"range": [0, 2]}})
 
 
-def has_items_of_two_benchmarks(project):
-    score(project, "new", "maths", 10, day=1, items=[*range(40), *range(100, 140)])
-
-
 def begins_a_revision(project):
     score(project, "new", "maths", 10, day=1, benchmark_version="2", key="other {}")
 
@@ -162,7 +158,6 @@ def comes_with_an_edited_index(project):
     [
         shows_run_noise,
         has_another_scale,
-        has_items_of_two_benchmarks,
         begins_a_revision,
         says_what_is_public,
         is_ranked_at_once,
@@ -175,6 +170,19 @@ def test_an_arrival_that_bears_on_other_models_reaches_their_rows(project, arriv
     before = rows_of_others(project)
     arrival(project)
     assert rows_of_others(project.build()) != before
+    require_the_rows_of_whole_boards(project)
+
+
+@pytest.mark.slow
+def test_a_fuller_run_shows_that_two_components_share_items(project):
+    for model in "ab":
+        score(project, model, "essays", 20, day=1, items=range(400, 440), n_dataset=80)
+    project.index("written", 1, components("essays", "law"))
+    error = "select se from index_scores where index_name = 'written' and model = 'a'"
+    (apart,) = project.build().column(error)
+    with_those_of_law = [*range(400, 440), *range(100, 140)]
+    score(project, "new", "essays", 20, day=2, items=with_those_of_law, n_dataset=80)
+    assert project.build().column(error)[0] > 1.3 * apart
     require_the_rows_of_whole_boards(project)
 
 
