@@ -243,6 +243,22 @@ def test_q_values_match_scipy(seed):
     assert found == approx(expected, rel=1e-8, abs=0)
 
 
+def test_models_whose_means_differ_only_by_rounding_share_a_place(new_project):
+    """Simulated grades in tenths. The last item favours weak models."""
+    noise = np.random.default_rng(0).normal(0, 1.5, (20, 12, 5))
+    trend = np.outer(np.arange(12), [0.5, 0.5, 0.5, 0.5, -0.8]) + np.array([2, 2, 2, 2, 10])
+    grades = {f"b{n}": np.clip(trend + each, 0, 10).round() for n, each in enumerate(noise)}
+    runs = {(f"m{m}", name): row / 10 for name in grades for m, row in enumerate(grades[name])}
+    project = new_project()
+    project.write("logs/grades.csv", item_table(runs))
+    suspects = project.build().rows("from suspect_items where item_id = '4'")
+    assert len(suspects) >= 5
+    for suspect in suspects:
+        own = grades[suspect["benchmark"]]
+        expected = stats.pearsonr(own[:, 4], stats.rankdata(own.sum(axis=1))).statistic
+        assert suspect["correlation"] == approx(expected, abs=1e-8)
+
+
 def test_a_benchmark_without_the_evidence_says_what_is_needed(project):
     assert "track: adaptive" in project.says("tracks", "easy")
     assert "private_twin" in project.says("contamination", "easy")

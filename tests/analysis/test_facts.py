@@ -92,6 +92,11 @@ def test_the_frontier_is_those_that_no_other_model_dominates():
         assert on_frontier(scores | {"unpriced": 9}, merits) == undominated
 
 
+def test_scores_that_differ_only_by_rounding_are_equal_on_the_frontier():
+    scores = {"cheap": 0.3, "as_cheap": 0.1 + 0.2, "dear": 0.3 + 1e-15}
+    assert on_frontier(scores, {"cheap": -1, "as_cheap": -1, "dear": -2}) == {"cheap", "as_cheap"}
+
+
 def test_the_rank_correlation_is_spearmans_with_ties():
     one, other = np.random.default_rng(5).integers(0, 6, (2, 40)).astype(float)
     assert rank_correlation(one, other) == approx(spearmanr(one, other).statistic)

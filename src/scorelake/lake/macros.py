@@ -32,7 +32,7 @@ MACROS = (
         from model_scores as s
         inner join benchmark_revisions as r using (revision_id)
         where s.benchmark = of_benchmark and is_newest and is_chosen and is_headline
-        order by case when higher_is_better = false then value else -value end, model
+        order by round(if(higher_is_better is false, value, -value), 12), model
         """,
     ),
     Macro(

@@ -21,7 +21,8 @@ COUNTING_SCORES = """
             partition by benchmark order by is_newest desc, position desc
         ) = 1
     )
-    select *, if(higher_is_better is false, -value, value) as merit
+    -- Equal means can differ in their last bits, by the order in which they were summed.
+    select *, round(if(higher_is_better is false, -value, value), 12) as merit
     from model_scores semi join newest using (revision_id)
     where is_headline and is_chosen
     qualify dense_rank() over (
@@ -46,7 +47,7 @@ CURRENT_SCORES = f"""
     select model, benchmark, counting.metric, value, ci_low, ci_high,
         if(n_runs = 1, mean_normalised, round(mean_normalised + slope * (value - mean), 12))
             as normalised,
-        rank() over (partition by benchmark order by round(merit, 12) desc) as rank,
+        rank() over (partition by benchmark order by merit desc) as rank,
         higher_is_better, n_items, n_runs, is_partial, is_group, parent_group,
         started_at::date as date, benchmark_version, revision_id, pool_id as run_id, step
     from counting

@@ -52,6 +52,8 @@ def preference_in(typed: str, facts: Facts) -> Preference:
 
 def on_frontier(scores: Mapping[str, float], merits: Mapping[str, float]) -> set[str]:
     """Those that no other model equals in both and beats in one."""
+    # Equal means can differ in their last bits.
+    scores = {model: round(score, 12) for model, score in scores.items()}
     found: set[str] = set()
     best = -math.inf
     by_merit = sorted(scores.keys() & merits.keys(), key=merits.__getitem__, reverse=True)
