@@ -156,7 +156,7 @@ def queries(bench: Bench) -> Iterator[Row]:
 def index(bench: Bench) -> Iterator[Row]:
     """Times a whole build whose only news is another version of the index."""
     lake = bench.large_lake()
-    n_models = lake.count(f"runs where benchmark = '{BENCHMARKS[-1]}'")
+    n_models = lake.count(f"model_scores where is_chosen and benchmark = '{BENCHMARKS[-1]}'")
     versions = count(2)
 
     def add_version() -> Run:
