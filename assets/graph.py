@@ -77,6 +77,7 @@ def step_assets(
                 yield _contract_result(key, breach)
             raise
         staged = with_result(staged, result)
+        build.prepare_to_publish(staged)
         for table in step.writes:
             key = names.key(table)
             if key in context.selected_asset_keys:

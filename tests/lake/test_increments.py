@@ -115,6 +115,29 @@ def test_the_database_follows_runs_that_come_go_and_are_renamed(project, monkeyp
     assert counted("attempts") == 35
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("does_it_fail", [False, True])
+def test_a_first_build_that_copies_attempts_early_ends_with_every_table(
+    project, monkeypatch, does_it_fail
+):
+    begun, database_of = [], database._database_of
+
+    def noting(store, contents):
+        begun.append(contents.tables.keys())
+        if does_it_fail:
+            raise OSError("no room")
+        return database_of(store, contents)
+
+    monkeypatch.setattr(database, "LEAST_ATTEMPTS_COPIED_EARLY", 1)
+    monkeypatch.setattr(database, "_database_of", noting)
+    write_group(project.logs / "exam", {"law": [1, 0, 1], "maths": [0, 1]})
+    require_the_same_in_the_database(project.build())
+    (tables,) = begun
+    assert "runs" in tables and "findings" not in tables
+    write_run(project, "quiz", passing(5, 10))
+    require_the_same_in_the_database(project.build())
+
+
 def require_the_same_when_derived_whole(project):
     require_the_same_in_the_database(project)
     with Lake(project.root) as lake:

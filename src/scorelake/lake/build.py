@@ -12,7 +12,7 @@ import msgspec
 
 from scorelake.errors import LakeError
 from scorelake.lake.code_version import code_version
-from scorelake.lake.database import write_database
+from scorelake.lake.database import EarlyCopy, write_database
 from scorelake.lake.history import newest_snapshot
 from scorelake.lake.ingest.scan import Logs, Sources, stamp_of
 from scorelake.lake.ingest.workers import Progress
@@ -46,12 +46,15 @@ class Build:
         self.logs = Logs(Sources(project, self.settings), paths, progress, scheduler)
         self.parent = newest_snapshot(project.store) if project.store.newest_number() else None
         self.snapshot = self.parent
+        self._early_copy: EarlyCopy | None = None
 
     @cached_property
     def engine(self) -> duckdb.DuckDBPyConnection:
         return start_engine()
 
     def close(self) -> None:
+        if self._early_copy:
+            self._early_copy.close()
         if engine := vars(self).pop("engine", None):
             engine.close()
 
@@ -68,6 +71,12 @@ class Build:
     @property
     def is_up_to_date(self) -> bool:
         return self._is_published(self.logs.stamp)
+
+    def prepare_to_publish(self, staged: Staged) -> None:
+        """With the tables that are staged so far. Later builds copy only what has changed."""
+        contents = Contents(tables=staged.tables)
+        if not (self.parent or self._early_copy) and EarlyCopy.is_worth_making(contents):
+            self._early_copy = EarlyCopy(self.project.store, contents)
 
     def publish(self, staged: Staged) -> Snapshot:
         """The staged tables as a new snapshot, or the parent where nothing differs from it.
@@ -89,7 +98,7 @@ class Build:
         write_staged(
             store, Staged(self.snapshot.snapshot_id, contents.tables, staged.steps, self.terms)
         )
-        write_database(store, self.snapshot, parent)
+        write_database(store, self.snapshot, parent, self._early_copy)
         store.write_local(LAST_BUILD, self._stamp(self.snapshot, logs_stamp))
         return self.snapshot
 

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -34,19 +35,47 @@ OLDEST_CLIENT = "v1.0.0"
 MOST_ATTEMPTS_COPIED = 500_000
 """Up to here the file stands alone. Beyond, copying would slow every build, so `attempts` and
 `item_fields` are views of the Parquet files by their full paths."""
+LEAST_ATTEMPTS_COPIED_EARLY = 50_000
+"""Fewer take less time to copy than a second round of writing does."""
 WRITTEN = "database"
 
 
-def write_database(store: Store, snapshot: Snapshot, parent: Snapshot | None = None) -> None:
+class EarlyCopy:
+    """Copies the attempts on another thread, while a first build derives its later tables."""
+
+    def __init__(self, store: Store, contents: Contents) -> None:
+        self.contents = contents
+        self._worker = ThreadPoolExecutor(1)
+        self._database = self._worker.submit(_database_of, store, contents)
+
+    @staticmethod
+    def is_worth_making(contents: Contents) -> bool:
+        n_attempts = contents.n_rows("logged_attempts") if contents.n_rows("runs") else 0
+        return LEAST_ATTEMPTS_COPIED_EARLY <= n_attempts <= MOST_ATTEMPTS_COPIED
+
+    def finished(self) -> bytes | None:
+        """None after a failure, which writing the whole file meets again and reports."""
+        return None if self._database.exception() else self._database.result()
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+
+def write_database(
+    store: Store, snapshot: Snapshot, parent: Snapshot | None = None, early: EarlyCopy | None = None
+) -> None:
     """Built beside the old file and swapped in, so clients that hold that one open go on.
 
     If the old file is the `parent`'s, byte for byte, a copy of it is brought up to date.
-    Otherwise a blank one is filled.
+    Otherwise the `early` one is, or a blank one is filled.
     """
     try:
         with store.scratch_file() as scratch, _attachable(scratch) as target:
             if parent and _copy_if_whole(store, parent, target):
                 held = parent.contents
+            elif early and (begun := early.finished()):
+                held = early.contents
+                target.write_bytes(begun)
             else:
                 held = Contents()
                 target.write_bytes(_blank_database())
@@ -64,6 +93,13 @@ def write_database(store: Store, snapshot: Snapshot, parent: Snapshot | None = N
             f"Snapshot {snapshot.number} is published, and scorelake's commands read it. "
             "Mend that and build again to bring this file up to date.",
         ) from None
+
+
+def _database_of(store: Store, contents: Contents) -> bytes:
+    with store.scratch_file() as scratch, _attachable(scratch) as target:
+        target.write_bytes(_blank_database())
+        _write_tables(store, Contents(), contents, target)
+        return target.read_bytes()
 
 
 @contextmanager
