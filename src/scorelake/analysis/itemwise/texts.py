@@ -24,7 +24,6 @@ from scorelake.schemas import Attempt, AttemptText
 Try = tuple[str, int]
 """An item's id and the number of the attempt."""
 
-HASHES = ("input_hash", "target_hash", "output_hash")
 NUMBERED = re.compile(r"(?P<metric>.+) \((?P<number>\d+)\)")
 STORED = """
     logged_attempts
@@ -53,7 +52,7 @@ class _Scoring:
     metrics: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Stored:
     item_id: str
     attempt: int
@@ -150,4 +149,8 @@ def _scoring_with(metric: str, scorings: list[_Scoring]) -> tuple[_Scoring, str]
 
 def _is_as_stored(found: Attempt, stored: _Stored) -> bool:
     """An earlier release stored fewer hashes."""
-    return all(getattr(stored, name) in (None, getattr(found, name)) for name in HASHES)
+    return (
+        stored.input_hash in (None, found.input_hash)
+        and stored.target_hash in (None, found.target_hash)
+        and stored.output_hash in (None, found.output_hash)
+    )

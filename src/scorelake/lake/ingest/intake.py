@@ -335,6 +335,8 @@ def _file_findings(
 
 
 def _unfitting_paths(sources: Sources, logs: Iterable[Path]) -> Iterator[Finding]:
+    if not any(source.from_path for source in sources.by_path.values()):
+        return
     for path in logs:
         source = sources.holding(path)
         if source and source.from_path and not names_in_path(source.from_path, path):
