@@ -23,11 +23,10 @@ class SideTally:
         self.attempts = [attempt for own in by_item for attempt in own]
         self.n_by_item = np.array([len(own) for own in by_item], np.int64)
         self.items = np.repeat(np.arange(len(by_item)), self.n_by_item)
-        bearers = defaultdict(list)
+        self.bearers: dict[str, list[int]] = defaultdict(list)
         for at, (attempt, item) in enumerate(zip(self.attempts, self.items.tolist(), strict=True)):
             for label in labellers[item](attempt):
-                bearers[label].append(at)
-        self.bearers = {label: np.array(replies) for label, replies in bearers.items()}
+                self.bearers[label].append(at)
 
     def count(self, label: str) -> int:
         return len(self.bearers.get(label, ()))
