@@ -24,6 +24,7 @@ from scorelake.schemas import Attempt, AttemptText
 Try = tuple[str, int]
 """An item's id and the number of the attempt."""
 
+HASHES = ("input_hash", "target_hash", "output_hash")
 NUMBERED = re.compile(r"(?P<metric>.+) \((?P<number>\d+)\)")
 STORED = """
     logged_attempts
@@ -52,7 +53,7 @@ class _Scoring:
     metrics: list[str]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class _Stored:
     item_id: str
     attempt: int
@@ -149,8 +150,4 @@ def _scoring_with(metric: str, scorings: list[_Scoring]) -> tuple[_Scoring, str]
 
 def _is_as_stored(found: Attempt, stored: _Stored) -> bool:
     """An earlier release stored fewer hashes."""
-    return (
-        stored.input_hash in (None, found.input_hash)
-        and stored.target_hash in (None, found.target_hash)
-        and stored.output_hash in (None, found.output_hash)
-    )
+    return all(getattr(stored, name) in (None, getattr(found, name)) for name in HASHES)
