@@ -15,6 +15,7 @@ from scorelake.lake.compaction import ROWS_OF_A_LARGE_FILE
 from scorelake.lake.frames import column_of, empty_frame, frame_of, schema_of, store_frame
 from scorelake.lake.ingest.magnitudes import require_plausible, without_vast_scores
 from scorelake.lake.ingest.refusals import CHANGED, Refusal, refusal_for
+from scorelake.lake.ingest.set_hashes import set_hashes_of
 from scorelake.lake.ingest.spellings import as_stored, stored_field, stored_id
 from scorelake.lake.ingest.splitting import ReadJob
 from scorelake.lake.snapshots import StoredObject
@@ -147,28 +148,17 @@ def _with_metrics_apart(run: LoggedRun) -> LoggedRun:
 
 def _stored_run(reading_id: str, run: LoggedRun) -> StoredRun:
     require_plausible("a size", (run.n_planned, run.n_dataset, run.attempts_per_item))
-    # Each model meets other prompts in votes, which makes no revision and no partial run.
-    items = {each.item_id: each.item_hash for each in run.attempts if each.vote_id is None}
-    keys = sorted(item_hash or f"id:{item_id}" for item_id, item_hash in items.items())
+    hashes = set_hashes_of(run.attempts)
     without_attempts = _cleaned(msgspec.to_builtins(replace(run, attempts=())))
     return StoredRun(
         reading_id=reading_id,
         run_id=run.run_id,
         n_attempts=len(run.attempts),
-        n_items=len(items),
-        item_set_hash=hash_text("\n".join(keys)) if keys else None,
+        n_items=hashes.n_items,
+        item_set_hash=hashes.item_set_hash,
         run=json.dumps(without_attempts, separators=(",", ":"), allow_nan=False),
-        prompt_set_hash=_prompt_set_hash(run),
+        prompt_set_hash=hashes.prompt_set_hash,
     )
-
-
-def _prompt_set_hash(run: LoggedRun) -> str | None:
-    sent = {
-        f"{each.item_hash or each.item_id} {each.prompt_hash} {each.target_hash}"
-        for each in run.attempts
-        if each.prompt_hash
-    }
-    return hash_text("\n".join(sorted(sent))) if sent else None
 
 
 def _cleaned(value: object, field_name: str = "") -> object:
