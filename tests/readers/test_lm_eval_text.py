@@ -276,3 +276,14 @@ def test_the_order_and_spacing_of_a_line_change_nothing(write, dumps):
     log.companions[0].path.write_text(dumps(row))
     assert runs_of(log) == usual
     assert usual[0].attempts[0].item_hash.startswith("abab")
+
+
+@pytest.mark.parametrize("place", [0, 2_500, 4_999])
+def test_one_letter_of_a_long_prompt_tells_a_line_from_an_earlier_logs(write, place):
+    def prompt_hash(prompt):
+        log = write(written({"question": "Why?"}, prompt, doc_hash="ab" * 32))
+        (run,) = runs_of(replace(log, keeps_text=False))
+        return run.attempts[0].prompt_hash
+
+    usual = "a" * 5_000
+    assert prompt_hash(usual) != prompt_hash(usual[:place] + "b" + usual[place + 1 :])

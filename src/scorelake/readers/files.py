@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, TypeVar
 
 import msgspec
 
@@ -154,7 +154,7 @@ def decode_json(data: bytes, shape: type[Shape], lenient: type[Any] | None = Non
     """
     try:
         try:
-            decoded: Shape = _decoder(cast(Hashable, shape)).decode(data)
+            decoded: Shape = _decoder(shape).decode(data)  # type: ignore[arg-type]
         except msgspec.ValidationError:
             raise
         except (msgspec.DecodeError, UnicodeDecodeError):

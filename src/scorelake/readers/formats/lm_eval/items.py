@@ -3,6 +3,7 @@
 import json
 
 import msgspec
+from xxhash import xxh3_64_intdigest
 
 from scorelake.readers.circumstances import without_circumstances
 from scorelake.readers.configs import MEMORY_ADDRESS
@@ -47,7 +48,8 @@ class ItemHasher:
         def work_out() -> Unanswered:
             return self.unanswered(decode_json(start.rstrip(b", ") + b"}", ItemAlone), doc_hash)
 
-        return _ITEMS.get((self._task, start, doc_hash), work_out)
+        # Python's own hash of so many bytes would take a tenth of the line's time.
+        return _ITEMS.get((self._task, xxh3_64_intdigest(start), doc_hash), work_out)
 
     def identified(self, item: Item) -> Attempt:
         """The logged prompt holds examples and a chat template, so it cannot name an item.

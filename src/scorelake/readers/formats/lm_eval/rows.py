@@ -71,9 +71,9 @@ class RowReader:
         self._filters = results.filters(task)
         self._counted = [key.base for key in self._keys if aggregation_of(results, task, key)]
         means = [key.base for key in possible_means(results, task)]
-        self._metrics = tuple(dict.fromkeys([*means, *self._counted]))
-        self._shape = response_with(self._metrics, Response)
-        self._usual_shape = response_with(self._metrics, TextResponse)
+        metrics = tuple(dict.fromkeys([*means, *self._counted]))
+        self._shape = response_with(metrics, Response)
+        self._usual_shape = response_with(metrics, TextResponse)
         self._hasher = ItemHasher(results, task, log.cluster_keys.get(task))
         self._texts = Texts(results, task)
         self._keeps_text = log.keeps_text
@@ -86,7 +86,7 @@ class RowReader:
     def attempts_at(self, file: LogFile, places: Sequence[int]) -> Iterator[Attempt]:
         for place, line in file.lines_at(places):
             item, response = decode_json(line, Item), decode_json(line, self._shape)
-            text = self._texts.of(item, response, response.scores(self._metrics))
+            text = self._texts.of(item, response, response.scores())
             attempt = self._hasher.identified(item).replace(
                 output_hash=response.output_hash(), place=place, text=text.text
             )
@@ -129,22 +129,19 @@ class RowReader:
     def _whole_row(self, number: int, place: int | None, item: Item, response: Response) -> Row:
         row = self._row(number, place, self._hasher.unanswered(item, response.doc_hash), response)
         if self._keeps_text:
-            row.text = self._texts.of(item, response, response.scores(self._metrics))
+            row.text = self._texts.of(item, response, response.scores())
         return row
 
     def _row(self, number: int, place: int | None, item: Unanswered, response: Response) -> Row:
-        scores = response.scores(self._metrics)
-        row = Row(
-            number,
-            place,
-            *item,
-            response.filter,
-            *response.hashes(),
-            response.filtered_resps != [NOTHING_EXTRACTED],
-            {name: finite(each) for name, each in scores.items() if not isinstance(each, list)},
-        )
-        if self._counted:
-            row.to_count = {base: scores[base] for base in self._counted if base in scores}
+        doc_id, attempt = item
+        row = Row(number, place, doc_id, attempt, response.filter)
+        row.output_hash, row.trimmed_hash = response.hashes()
+        row.is_extracted = response.filtered_resps != [NOTHING_EXTRACTED]
+        for base, logged in response.scores().items():
+            if not isinstance(logged, list):
+                row.values[base] = finite(logged)
+            if base in self._counted:
+                row.to_count[base] = logged
         return row
 
 

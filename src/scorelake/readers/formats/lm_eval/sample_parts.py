@@ -1,8 +1,7 @@
 """The two parts of a sample: the item as it was sent, and what the model and scorer made of it."""
 
-from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -50,6 +49,7 @@ class Response(msgspec.Struct, kw_only=True, gc=False):
     filter: str | None = None
     doc_hash: str | None = None
     """It is of the item, but is written after the reply."""
+    metric_fields: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     def output_hash(self) -> str | None:
         return fingerprint(self.resps) if self.resps else None
@@ -60,13 +60,13 @@ class Response(msgspec.Struct, kw_only=True, gc=False):
             return None, None
         return fingerprint(self.resps), trimmed_hash(self.resps, fingerprint)
 
-    def scores(self, metrics: Iterable[str]) -> dict[str, Any]:
-        """What was logged for the `metrics` that `response_with` was given."""
-        return {
-            metric: logged
-            for metric, logged in zip(metrics, _astuple(self)[N_OWN_FIELDS:], strict=True)
-            if logged is not msgspec.UNSET
-        }
+    def scores(self) -> dict[str, Any]:
+        """What was logged for the metrics that `response_with` was given."""
+        scores = {}
+        for field, metric in self.metric_fields:
+            if (logged := getattr(self, field)) is not msgspec.UNSET:
+                scores[metric] = logged
+        return scores
 
 
 class TextResponse(Response, kw_only=True):
@@ -79,15 +79,15 @@ class TextResponse(Response, kw_only=True):
 
 
 SAMPLE_FIELDS = (*Item.__struct_fields__, *Response.__struct_fields__)
-N_OWN_FIELDS = len(Response.__struct_fields__)
-_astuple = msgspec.structs.astuple
 
 
 @cache
 def response_with(metrics: tuple[str, ...], base: type[Response]) -> type[Response]:
     """A metric's name can be any text, so each gets a numbered field that is read from it."""
-    numbered = [
-        (f"metric_{position}", Any, msgspec.field(name=metric, default=msgspec.UNSET))
-        for position, metric in enumerate(metrics)
+    numbered = tuple((f"metric_{position}", metric) for position, metric in enumerate(metrics))
+    fields = [
+        (field, Any, msgspec.field(name=metric, default=msgspec.UNSET))
+        for field, metric in numbered
     ]
-    return msgspec.defstruct("ScoredResponse", numbered, bases=(base,), kw_only=True)  # type: ignore[return-value]
+    namespace = {"metric_fields": numbered}
+    return msgspec.defstruct("Scored", fields, bases=(base,), namespace=namespace, kw_only=True)  # type: ignore[return-value]
