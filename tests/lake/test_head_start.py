@@ -1,11 +1,15 @@
 """A first build takes its checksums while it loads Dagster."""
 
+import sys
+from contextlib import closing
+
 import loky
 import psutil
 import pytest
 
 import scorelake
 from scorelake.lake.ingest import workers
+from scorelake.lake.ingest.identify import READING_MODULE
 
 
 def children():
@@ -30,3 +34,14 @@ def test_the_workers_check_each_file_once_and_stay_to_read_it(project, monkeypat
     assert heard[0] == counted[0]
     assert len(checkers) == 2 and readers == checkers
     assert report.n_runs == 2 and children() == set()
+
+
+@pytest.mark.skipif(loky.cpu_count() < 2, reason="one core starts no workers")
+def test_a_waiting_worker_loads_what_reading_needs():
+    def has_polars(_):
+        return "polars" in sys.modules
+
+    with closing(workers.ProcessPool()) as pool:
+        assert not any(pool.map(has_polars, range(2)))
+        pool.preload(READING_MODULE)
+        assert any(pool.map(has_polars, range(2)))

@@ -20,6 +20,8 @@ from scorelake.readers.formats.score_table.advice import needed_mapping
 from scorelake.readers.limits import Limits
 
 CACHE = "identities.json"
+READING_MODULE = "scorelake.lake.ingest.read"
+"""It imports Polars and PyArrow, which commands that only check a file must not wait for."""
 DATA_SUFFIXES = (".json", ".jsonl", ".eval", ".csv", ".tsv", ".xlsx", ".xls", ".parquet")
 
 
@@ -88,9 +90,14 @@ def identify_files(
 @contextmanager
 def head_start(logs: Logs, chore: Callable[[], object]) -> Iterator[None]:
     """This machine's workers identify the files during the chore, and stay to read them."""
+
+    def get_ready() -> None:
+        logs.pool.preload(READING_MODULE)
+        chore()
+
     with closing(logs.pool):
         if logs.scheduler is None:
-            store, workers = logs.sources.project.store, WorkersWithChore(logs.pool, chore)
+            store, workers = logs.sources.project.store, WorkersWithChore(logs.pool, get_ready)
             try:
                 identify_files(store, logs.fetched, logs.sources.limits, workers, logs.progress)
             except Exception:  # the step that takes the logs in meets it again, and reports it

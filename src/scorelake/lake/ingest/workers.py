@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
 from scorelake.wording import count
@@ -91,6 +92,11 @@ class ProcessPool:
             results: Iterator[Result] = self._executor.map(work, jobs)
         return results
 
+    def preload(self, module: str) -> None:
+        """For workers that would otherwise wait. A failed import shows when its work is due."""
+        for _ in range(self._n_processes):
+            self._executor.submit(_load, module)
+
     def close(self) -> None:
         """Work that is left after a failure or an interrupt is not waited for."""
         if self._executor:
@@ -170,6 +176,10 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 def _prepare_worker(parent_id: int) -> None:
