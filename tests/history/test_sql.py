@@ -31,6 +31,12 @@ def test_a_ranking_is_of_the_newest_revision_with_the_best_first(demo):
     )
 
 
+def test_a_ranking_lists_by_name_the_means_that_differ_only_by_rounding(project):
+    project.write("logs/board.csv", f"model,benchmark,score\nb,quiz,{0.1 + 0.2}\na,quiz,0.3\n")
+    rows = project.build().rows("from ranking('quiz')")
+    assert [(row["model"], row["value"]) for row in rows] == [("a", 0.3), ("b", 0.1 + 0.2)]
+
+
 def test_no_column_is_lost_to_another_of_its_name(demo):
     rows = demo.json("sql", "select 1 as a, 2 as a, 3 as a_1, 4 as a")
     assert rows == [{"a": 1, "a_2": 2, "a_1": 3, "a_3": 4}]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scorelake.lake.views import IS_FRACTION
+from scorelake.lake.views import IS_FRACTION, TIE_PLACES
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ MACROS = (
         "ranking",
         "of_benchmark",
         "The score that counts for each model on a benchmark's newest revision, the best first.",
-        """
+        f"""
         select model, value, ci_low, ci_high, s.n_items, s.n_runs, is_partial, s.metric,
             s.benchmark_version, setup_id
         from model_scores as s
         inner join benchmark_revisions as r using (revision_id)
         where s.benchmark = of_benchmark and is_newest and is_chosen and is_headline
-        order by round(if(higher_is_better is false, value, -value), 12), model
+        order by round(if(higher_is_better is false, value, -value), {TIE_PLACES}), model
         """,
     ),
     Macro(

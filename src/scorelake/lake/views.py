@@ -13,16 +13,17 @@ OF_RUNS_IN_ATTEMPT_VIEWS = "run_id, reading_id, benchmark, parent_group"
 SUBTASK = "subtask"
 IS_FRACTION = "coalesce(range_low = 0 and range_high = 1, false)"
 """Of a row of `scores` or `model_scores`."""
+TIE_PLACES = 12
+"""Equal means can differ in their last bits, by the order in which they were summed."""
 
-COUNTING_SCORES = """
+COUNTING_SCORES = f"""
     with newest as (
         select revision_id from benchmark_revisions
         qualify row_number() over (
             partition by benchmark order by is_newest desc, position desc
         ) = 1
     )
-    -- Equal means can differ in their last bits, by the order in which they were summed.
-    select *, round(if(higher_is_better is false, -value, value), 12) as merit
+    select *, round(if(higher_is_better is false, -value, value), {TIE_PLACES}) as merit
     from model_scores semi join newest using (revision_id)
     where is_headline and is_chosen
     qualify dense_rank() over (
@@ -45,8 +46,8 @@ CURRENT_SCORES = f"""
         inner join scores using (run_id, metric) group by all
     )
     select model, benchmark, counting.metric, value, ci_low, ci_high,
-        if(n_runs = 1, mean_normalised, round(mean_normalised + slope * (value - mean), 12))
-            as normalised,
+        if(n_runs = 1, mean_normalised,
+            round(mean_normalised + slope * (value - mean), {TIE_PLACES})) as normalised,
         rank() over (partition by benchmark order by merit desc) as rank,
         higher_is_better, n_items, n_runs, is_partial, is_group, parent_group,
         started_at::date as date, benchmark_version, revision_id, pool_id as run_id, step

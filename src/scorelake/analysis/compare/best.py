@@ -10,6 +10,7 @@ from scorelake.analysis.compare.sides import Pick, Scope, Subject, benchmarks_of
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.names import known_benchmark
 from scorelake.errors import QueryError
+from scorelake.lake.views import TIE_PLACES
 from scorelake.stats.effects import Effect, as_best_of
 from scorelake.wording import checkpoint_name
 
@@ -49,7 +50,8 @@ def _picked(
     candidates = [step for step in steps if covered[step] == names]
 
     def standing(step: int | None) -> tuple[float, bool, int]:
-        return round(fmean(merits[name][step] for name in names), 12), step is None, step or 0
+        merit = fmean(merits[name][step] for name in names)
+        return round(merit, TIE_PLACES), step is None, step or 0
 
     pick = Pick(len(candidates), (scope.index,) if scope.index else tuple(names))
     best = max(candidates, key=standing)

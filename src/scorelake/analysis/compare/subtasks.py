@@ -10,6 +10,7 @@ from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.grouping import grouped
 from scorelake.analysis.rows import ModelScore
 from scorelake.analysis.selections import load_items
+from scorelake.lake.views import TIE_PLACES
 
 OF_TOTALS = """
     select member_benchmark, max(n_items), sum(weight * value) / sum(weight), sum(weight) / $n_runs
@@ -60,7 +61,7 @@ def subtasks_of(analysis: Analysis) -> list[Subtask]:
         )
         for name in sorted(before.keys() | after.keys())
     ]
-    return sorted(subtasks, key=lambda each: -round(abs(each.effect), 12))
+    return sorted(subtasks, key=lambda each: -round(abs(each.effect), TIE_PLACES))
 
 
 def _members(evidence: Evidence, group: ModelScore) -> dict[str, _Member]:

@@ -8,6 +8,7 @@ from itertools import groupby
 from scorelake.analysis.facts.conditions import day_in, known_fact
 from scorelake.analysis.facts.stated import Facts
 from scorelake.errors import QueryError
+from scorelake.lake.views import TIE_PLACES
 
 DIRECTIONS = {"lowest": -1, "highest": 1}
 USUAL_DIRECTIONS = {
@@ -52,8 +53,7 @@ def preference_in(typed: str, facts: Facts) -> Preference:
 
 def on_frontier(scores: Mapping[str, float], merits: Mapping[str, float]) -> set[str]:
     """Those that no other model equals in both and beats in one."""
-    # Equal means can differ in their last bits.
-    scores = {model: round(score, 12) for model, score in scores.items()}
+    scores = {model: round(score, TIE_PLACES) for model, score in scores.items()}
     found: set[str] = set()
     best = -math.inf
     by_merit = sorted(scores.keys() & merits.keys(), key=merits.__getitem__, reverse=True)

@@ -2,6 +2,7 @@
 
 from scorelake.analysis.index.causes.case import Case, Probe
 from scorelake.analysis.index.causes.remarks import FollowUp, Seen, Subject
+from scorelake.lake.views import TIE_PLACES
 from scorelake.stats.effects import scaled, sum_of_dependent
 
 MODEST_REWEIGHTING = 0.25
@@ -31,7 +32,7 @@ def weighting(case: Case) -> Probe:
         is_same = differences[0] == differences[-1]
         halves = [scaled(each, 0.5) for each in differences]
         effects[name] = differences[0] if is_same else sum_of_dependent(halves)
-        shifts[name] = round(here.weights.get(name, 0.0) - there.weights.get(name, 0.0), 12)
+        shifts[name] = round(here.weights.get(name, 0.0) - there.weights.get(name, 0.0), TIE_PLACES)
     is_revised = case.other_board and case.other_board.definition.name == case.board.definition.name
     return Probe(
         effect=case.board.overlaps.sum_of(effects, shifts),
