@@ -29,7 +29,7 @@ def answers_in(observed: Observed) -> list[Part]:
     keys = Counter((each.asked.target or "").strip().casefold() for each in observed.replies)
     n_keys = keys.total() - keys[""]
     parts = []
-    for answer in tally.labels:
+    for answer in tally.labels(FEWEST_REPLIES):
         side, _ = tally.sides_by_share(answer)
         if side.share(answer) >= LEAST_SHARE and side.count(answer) >= FEWEST_REPLIES:
             key_share = keys[answer.casefold()] / n_keys if n_keys else None

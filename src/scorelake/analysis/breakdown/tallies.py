@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -40,8 +41,12 @@ class SideTally:
         return bears
 
     def shares_by_item(self, label: str) -> Floats:
-        bearers = self.items[self.bearers.get(label, [])]
-        return np.bincount(bearers, minlength=len(self.n_by_item)) / self.n_by_item
+        """Thousands of labels are tried, and most are rare, so only their items are divided."""
+        items = self.items[self.bearers.get(label, [])]
+        shares = np.zeros(len(self.n_by_item))
+        np.add.at(shares, items, 1.0)
+        shares[items] /= self.n_by_item[items]
+        return shares
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,10 @@ class Tally:
         old = SideTally([each.old for each in observed.replies], labellers)
         return cls(observed, old, SideTally([each.new for each in observed.replies], labellers))
 
-    @cached_property
-    def labels(self) -> list[str]:
-        return sorted(self.old.bearers.keys() | self.new.bearers.keys())
+    def labels(self, fewest_replies: int = 1) -> list[str]:
+        """Those that so many replies of one side bear."""
+        of_both = chain(self.old.bearers.items(), self.new.bearers.items())
+        return sorted({label for label, bearers in of_both if len(bearers) >= fewest_replies})
 
     def sides_by_share(self, label: str) -> tuple[SideTally, SideTally]:
         """The side on which the label is the more frequent, and the other."""

@@ -37,7 +37,7 @@ def traits_in(observed: Observed) -> list[Part]:
         notable.append(replace(part, is_notable=True))
         search.is_left[part.items] = False
     named = {part.name for part in notable}
-    others = (name for name in search.tally.labels if not is_mined(name) and name not in named)
+    others = (name for name in search.tally.labels() if not is_mined(name) and name not in named)
     return [*notable, *map(search.part, others)]
 
 
@@ -60,9 +60,8 @@ class _Search:
         self._merits = _merits(tally)
         self._tried = [
             name
-            for name in tally.labels
-            if max(tally.old.count(name), tally.new.count(name)) >= FEWEST_REPLIES
-            and np.count_nonzero(tally.came_or_went(name)) >= FEWEST_REPLIES
+            for name in tally.labels(FEWEST_REPLIES)
+            if np.count_nonzero(tally.came_or_went(name)) >= FEWEST_REPLIES
         ]
         self._is_same = np.array(list(map(_are_the_same, tally.observed.replies)))
         self._is_same &= tally.observed.were_replies_rescored

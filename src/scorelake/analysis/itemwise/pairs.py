@@ -36,8 +36,12 @@ class Replies:
     @property
     def asked(self) -> AttemptText:
         """For its question, options and key: the new side's, where that has them."""
-        texts = [each.text for each in (*self.new, *self.old) if each.text]
-        return next((each for each in texts if each.question), next(iter(texts), AttemptText()))
+        first = None
+        for attempt in (*self.new, *self.old):
+            if attempt.text and attempt.text.question:
+                return attempt.text
+            first = first or attempt.text
+        return first or AttemptText()
 
 
 class ItemPairs:

@@ -23,7 +23,7 @@ from scorelake.stats.arrays import Flags, Floats, Integers
 Fields = Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class ItemAttempt:
     run_id: str
     attempt: int

@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from msgspec import structs
 from scorelake.errors import QueryError
 from scorelake.lake.ingest.identify import Checksums
 from scorelake.lake.ingest.ledger import SourceFile
-from scorelake.lake.ingest.reopening import LostFile, ReopenedLog, reopen
+from scorelake.lake.ingest.reopening import AttemptKey, LostFile, ReopenedLog, reopen
 from scorelake.lake.ingest.scan import Sources
 from scorelake.lake.project import Project
 from scorelake.lake.store import Store
@@ -24,7 +24,6 @@ from scorelake.schemas import Attempt, AttemptText
 Try = tuple[str, int]
 """An item's id and the number of the attempt."""
 
-HASHES = ("input_hash", "target_hash", "output_hash")
 NUMBERED = re.compile(r"(?P<metric>.+) \((?P<number>\d+)\)")
 STORED = """
     logged_attempts
@@ -53,7 +52,7 @@ class _Scoring:
     metrics: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Stored:
     item_id: str
     attempt: int
@@ -119,8 +118,7 @@ class Texts:
         texts = {}
         for stored in wanted:
             key = stored.item_id, stored.attempt
-            keys = ((*key, name) for name in names_covering(stored.metric))
-            found = next((logged[each] for each in keys if each in logged), None)
+            found = logged.get((*key, stored.metric)) or _covering(logged, key, stored.metric)
             if found is None or not _is_as_stored(found, stored):
                 self.lost |= dict.fromkeys(log.lost or [LostFile.of(log.entry, "unreadable")])
             else:
@@ -148,6 +146,15 @@ def _scoring_with(metric: str, scorings: list[_Scoring]) -> tuple[_Scoring, str]
     return scorings[0], metric
 
 
+def _covering(logged: Mapping[AttemptKey, Attempt], tried: Try, metric: str) -> Attempt | None:
+    keys = ((*tried, name) for name in names_covering(metric))
+    return next((logged[each] for each in keys if each in logged), None)
+
+
 def _is_as_stored(found: Attempt, stored: _Stored) -> bool:
     """An earlier release stored fewer hashes."""
-    return all(getattr(stored, name) in (None, getattr(found, name)) for name in HASHES)
+    return (
+        stored.input_hash in (None, found.input_hash)
+        and stored.target_hash in (None, found.target_hash)
+        and stored.output_hash in (None, found.output_hash)
+    )

@@ -174,8 +174,9 @@ class Texts:
 
     def _options_in(self, doc: Doc, context: object) -> tuple[str, ...]:
         """The document's, if the prompt lists them in that order."""
-        options = tuple(str(each).strip() for each in listed_options(doc))
-        prompt = _prompt(context) if options else ""
+        if not (listed := listed_options(doc)):
+            return ()
+        options, prompt = tuple(str(each).strip() for each in listed), _prompt(context)
         end = len(prompt)
         for option in reversed(options):
             if (end := prompt.rfind(option, 0, end)) < 0:
@@ -203,17 +204,15 @@ class Texts:
         """
         texts = {name: text for name, text in _texts_in(doc) if text not in options}
         mentioned = [text for name, text in texts.items() if name in self._in_question]
+        if sent := _in_order_sent(mentioned, prompt):
+            return sent
         usual = [text for name, text in texts.items() if name.lower() in QUESTION_FIELDS]
         others = [
             text
             for name, text in texts.items()
             if name not in self._in_key and len(text) >= SHORTEST_QUOTE
         ]
-        for candidates in (mentioned, usual, others):
-            places = {text: prompt.rfind(text) for text in candidates}
-            if sent := [text for text in places if places[text] >= 0]:
-                return sorted(sent, key=places.__getitem__)
-        return mentioned or usual
+        return _in_order_sent(usual, prompt) or _in_order_sent(others, prompt) or mentioned or usual
 
     def _written_keys(self, item: Item) -> tuple[str, ...]:
         written, choices = str(item.target), self._config.doc_to_choice
@@ -227,6 +226,11 @@ class Texts:
             return _keys_among(*key)
         final = written.rpartition(FINAL_ANSWER)[2].strip()
         return () if item.target is None else _keys_among(final)
+
+
+def _in_order_sent(texts: list[str], prompt: str) -> list[str]:
+    places = {text: place for text in texts if (place := prompt.rfind(text)) >= 0}
+    return sorted(places, key=places.__getitem__)
 
 
 def _keys_among(*values: object) -> tuple[str, ...]:
