@@ -11,7 +11,7 @@ import pytest
 from scorelake import Lake
 from scorelake.api.history import gc, verify
 from scorelake.lake import compaction, integrity
-from scorelake.lake.build import Build
+from scorelake.lake.build import Build, open_build
 from scorelake.lake.project import Project
 from scorelake.lake.snapshots import StoredObject
 
@@ -85,6 +85,18 @@ def test_a_large_object_is_checked_again_only_once_it_is_touched(kept, monkeypat
     assert path.name in kept.says("sql", "from scores", exit_code=2)
     flip_a_bit(path)
     assert kept.rows("from scores") == scores
+
+
+def test_a_build_checks_a_small_object_again_only_once_it_is_touched(kept, monkeypatch):
+    path, checked, real = file_of(kept, "scores"), [], integrity.fault_of
+    monkeypatch.setattr(integrity, "fault_of", lambda path: checked.append(path) or real(path))
+    with open_build(Project.at(kept.root)):
+        assert integrity.are_intact([path]) and checked.count(path) == 1
+        flip_a_bit(path)
+        assert not integrity.are_intact([path])
+        flip_a_bit(path)
+    checked.clear()
+    assert integrity.are_intact([path, path]) and checked == [path, path]
 
 
 @pytest.mark.slow

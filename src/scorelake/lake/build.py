@@ -16,7 +16,7 @@ from scorelake.lake.database import EarlyCopy, write_database
 from scorelake.lake.history import newest_snapshot
 from scorelake.lake.ingest.scan import Logs, Sources, stamp_of
 from scorelake.lake.ingest.workers import Progress
-from scorelake.lake.integrity import require_checked
+from scorelake.lake.integrity import checking_once, require_checked
 from scorelake.lake.project import Project
 from scorelake.lake.snapshots import Contents, Snapshot, snapshot_after
 from scorelake.lake.staged import Staged, write_staged
@@ -124,6 +124,7 @@ def open_build(
     try:
         with (
             project.store.locked(lambda: progress("Waiting for another build to finish")),
+            checking_once(project.store),
             closing(Build(project, paths, progress, scheduler)) as build,
         ):
             if build.parent:  # a build does not read all that it carries on

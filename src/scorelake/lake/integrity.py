@@ -1,7 +1,7 @@
 """Checks objects against their names, since Parquet readers take a flipped bit for data."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from scorelake.lake.snapshots import RESTORE, DamageError
@@ -9,6 +9,9 @@ from scorelake.lake.store import LAST_BUILD, STAGED, Store, sha256_of
 
 MOST_BYTES_ALWAYS_CHECKED = 1_000_000
 CHECKED = "checked"
+
+_passed_in_build: dict[Path, dict[Path, bytes | None]] = {}
+"""By the folder of objects of each build under way, the stamps with which they passed."""
 
 
 def fault_of(path: Path) -> str | None:
@@ -35,15 +38,20 @@ def require_intact(paths: Iterable[Path]) -> None:
 def require_checked(paths: Iterable[Path]) -> None:
     """As `require_intact`, but a large object is read only if it was touched since it passed."""
     for path in paths:
-        stamp = _stamp_if_large(path)
-        with suppress(OSError):
-            if stamp and _record_of(path).read_bytes() == stamp:
-                continue
-        require_intact([path])
-        if stamp:
-            with suppress(OSError):  # the lake may be read-only
-                _record_of(path).parent.mkdir(parents=True, exist_ok=True)
-                _record_of(path).write_bytes(stamp)
+        passed, stamp = _passed_in_build.get(path.parent, {}), _stamp(path)
+        if stamp is None or passed.get(path) != stamp:
+            _check(path)
+            passed[path] = stamp
+
+
+@contextmanager
+def checking_once(store: Store) -> Iterator[None]:
+    """A build opens each small object a dozen times. One that is touched is checked again."""
+    _passed_in_build[store.objects] = {}
+    try:
+        yield
+    finally:
+        del _passed_in_build[store.objects]
 
 
 def are_intact(paths: Iterable[Path]) -> bool:
@@ -54,12 +62,28 @@ def are_intact(paths: Iterable[Path]) -> bool:
     return True
 
 
-def _stamp_if_large(path: Path) -> bytes | None:
+def _check(path: Path) -> None:
+    stamp = _stamp_if_large(path)
+    with suppress(OSError):
+        if stamp and _record_of(path).read_bytes() == stamp:
+            return
+    require_intact([path])
+    if stamp:
+        with suppress(OSError):  # the lake may be read-only
+            _record_of(path).parent.mkdir(parents=True, exist_ok=True)
+            _record_of(path).write_bytes(stamp)
+
+
+def _stamp(path: Path, more_bytes_than: int = -1) -> bytes | None:
     with suppress(OSError):
         status = path.stat()
-        if status.st_size > MOST_BYTES_ALWAYS_CHECKED:
+        if status.st_size > more_bytes_than:
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
     return None
+
+
+def _stamp_if_large(path: Path) -> bytes | None:
+    return _stamp(path, more_bytes_than=MOST_BYTES_ALWAYS_CHECKED)
 
 
 def _record_of(path: Path) -> Path:
