@@ -28,6 +28,11 @@ class Bench:
     slow_repeats: int
     large_builds: list[Run] = field(default_factory=list)
 
+    @property
+    def close_repeats(self) -> int:
+        """For ratios that lie nearer to their targets than a few runs can tell."""
+        return 4 * self.repeats
+
     def indexed_project(self, name: str, logs: Logs | None) -> Project:
         project = Project(self.scratch / name, logs)
         project.define_index(1, EQUAL_WEIGHTS)
@@ -95,7 +100,8 @@ def breakdown(bench: Bench) -> Iterator[Row]:
     rows = json.loads(breaking_down("--format", "json").output)
     n_read = sum(row["n_items"] for row in rows if row["name"].startswith("question_length="))
     require_equal(n_read, logs.n_attempts // 4, "items with text")
-    ours, theirs = in_turn(bench.repeats, breaking_down, partial(project.run, "compare", *sides))
+    comparing = partial(project.run, "compare", *sides)
+    ours, theirs = in_turn(bench.close_repeats, breaking_down, comparing)
     yield within(f"breakdown of {n_read:,} items", ours, "compare", theirs, at_most=5)
 
 
@@ -149,7 +155,7 @@ def queries(bench: Bench) -> Iterator[Row]:
         ("compare", model_name(0), model_name(1)),
         ("index", "overall"),
     ):
-        ours, theirs = in_turn(bench.repeats, partial(lake.run, *command), bare)
+        ours, theirs = in_turn(bench.close_repeats, partial(lake.run, *command), bare)
         yield within(f"{command[0]} on the large lake", ours, "DuckDB counting scores", theirs, 3)
 
 
@@ -191,7 +197,10 @@ def new_log(bench: Bench) -> Iterator[Row]:
         sizes.append(large.object_bytes)
         return run
 
-    ours, theirs = in_turn(bench.repeats, add_to_large, lambda: add_log(small, next(for_small)))
+    def add_to_small() -> Run:
+        return add_log(small, next(for_small))
+
+    ours, theirs = in_turn(bench.close_repeats, add_to_large, add_to_small)
     yield within(work, ours, against, theirs, at_most=1.5)
     share, added = max(((now - was) / was, now - was) for was, now in pairwise(sizes))
     work = f"  adds {added / 10**6:,.2f} MB to lake/objects"
