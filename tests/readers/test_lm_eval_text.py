@@ -93,6 +93,24 @@ def test_a_place_gives_the_text_that_the_whole_log_gives(path):
     assert_places_give_the_same_text(log_at(path))
 
 
+def test_a_later_log_that_was_sent_the_same_has_its_own_replies(texts):
+    doc = {"question": "Why?"}
+    found = [texts(written(doc, replies=(f"So {n}",), filtered=n))["exact_match"] for n in "78"]
+    assert [(each.reply, each.answer) for each in found] == [("So 7", "7"), ("So 8", "8")]
+
+
+def test_the_same_line_under_another_order_of_choices_has_another_key(texts):
+    line = written({"question": "Why?"}, target="0")
+    orders = {"a": "yes", "b": "no"}, {"b": "no", "a": "yes"}
+    found = [texts(line, task={"doc_to_choice": each})["exact_match"] for each in orders]
+    assert [each.target for each in found] == ["yes", "no"]
+
+
+def test_a_line_with_its_keys_in_another_order_gives_the_same_text(texts):
+    line = written({"question": "Why?", "resps": "a field of the document"})
+    assert texts(dict(reversed(line.items()))) == texts(line)
+
+
 @pytest.mark.parametrize("names_filters", [True, False])
 def test_each_filter_has_its_own_answer(texts, names_filters):
     doc, key = {"question": "Why?"}, "3 + 4 = 7\n#### 7"

@@ -104,10 +104,11 @@ class LogFile:
                     yield number, place, line
 
     def lines_at(self, places: Iterable[int]) -> Iterator[tuple[int, bytes]]:
+        longest = self.limits.line_bytes
         with self.open() as stream:
             for place in places:
                 stream.seek(place)
-                yield place, stream.readline(self.limits.line_bytes + 1)
+                yield place, stream.readline(longest + 1)
 
     @property
     def _codec(self) -> str | None:

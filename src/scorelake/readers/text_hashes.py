@@ -23,10 +23,10 @@ def pairing_hash(question: str | None, answers: Iterable[str]) -> str | None:
 
 def _pairing_hash(question: str, answers: Iterable[str]) -> str | None:
     words, answer_words = question.split(), sorted(answer.split() for answer in answers)
-    return _fingerprint_of_texts(words, answer_words) if words else None
+    return fingerprint_of_texts(words, answer_words) if words else None
 
 
-def _fingerprint_of_texts(*parts: object) -> str:
+def fingerprint_of_texts(*parts: object) -> str:
     """The `fingerprint` of texts and of lists of them, which must hold nothing else."""
     written = _plain_json(parts)
     return hash_text(written) if written else fingerprint(*parts)
@@ -45,15 +45,15 @@ def hashes_of_texts(replies: list[Any]) -> tuple[str, str | None]:
     """Their `fingerprint` and `trimmed_hash`, mostly without a walk through the lists."""
     match replies:
         case [[str(reply)]] if trimmed := reply.strip():
-            whole = _fingerprint_of_texts(replies)
-            return whole, None if trimmed == reply else _fingerprint_of_texts([[trimmed]])
+            whole = fingerprint_of_texts(replies)
+            return whole, None if trimmed == reply else fingerprint_of_texts([[trimmed]])
     written = _plain_json((replies,))
     if written is None:
         return fingerprint(replies), trimmed_hash(replies, fingerprint)
     may_have_space = " " in written or "\\" in written
     may_be_blank = '""' in written or '"' not in written
     if may_have_space or may_be_blank:
-        return hash_text(written), trimmed_hash(replies, _fingerprint_of_texts)
+        return hash_text(written), trimmed_hash(replies, fingerprint_of_texts)
     return hash_text(written), None
 
 

@@ -2,7 +2,6 @@
 
 import json
 
-import msgspec
 from xxhash import xxh3_64_intdigest
 
 from scorelake.readers.circumstances import without_circumstances
@@ -11,7 +10,7 @@ from scorelake.readers.files import decode_json
 from scorelake.readers.formats.lm_eval.questions import Questions, mentioned_fields
 from scorelake.readers.formats.lm_eval.results import Results
 from scorelake.readers.formats.lm_eval.sample_parts import Doc, Item, ItemAlone, Request
-from scorelake.readers.formats.lm_eval.texts import Texts
+from scorelake.readers.formats.lm_eval.texts import TextOfResponse, Texts
 from scorelake.readers.memo import ItemMemo
 from scorelake.readers.text_hashes import pairing_hash
 from scorelake.schemas import HASH_LENGTH, Attempt, fingerprint, hash_text
@@ -19,7 +18,13 @@ from scorelake.schemas import HASH_LENGTH, Attempt, fingerprint, hash_text
 Unanswered = tuple[int | str, Attempt]
 """An item's `doc_id`, and what every filter and model that was sent it has in common."""
 
+Asked = tuple[Attempt, TextOfResponse]
+"""The hashes by which an item's text is checked, and the way to that text."""
+
+MOST_BYTES_OF_QUESTIONS = 200_000_000
+
 _ITEMS = ItemMemo[Unanswered]()
+_ASKED = ItemMemo[Asked](MOST_BYTES_OF_QUESTIONS)
 
 
 class ItemHasher:
@@ -35,7 +40,7 @@ class ItemHasher:
         self._is_dated = "strftime_now" in str(results.chat_template)
         self._is_template_hidden = results.chat_template == ""
         self._task = fingerprint(
-            msgspec.to_builtins(config),
+            repr(config),  # the order of a mapping of choices counts
             cluster_key,
             self._questions.is_sent_alone,
             self._is_dated,
@@ -46,12 +51,20 @@ class ItemHasher:
         """The next model's line starts with the same bytes, which then need no decoding."""
 
         def work_out() -> Unanswered:
-            return self.unanswered(decode_json(start.rstrip(b", ") + b"}", ItemAlone), doc_hash)
+            return self.unanswered(_item_in(start), doc_hash)
 
         # Python's own hash of so many bytes would take a tenth of the line's time.
         return _ITEMS.get((self._task, xxh3_64_intdigest(start), doc_hash), work_out)
 
-    def identified(self, item: Item) -> Attempt:
+    def asked_in(self, start: bytes) -> Asked:
+        """From the start of a line, with which the other side of a comparison starts too."""
+        key = self._task, xxh3_64_intdigest(start)
+        return _ASKED.get(key, lambda: self.asked(_item_in(start)), size=len(start))
+
+    def asked(self, item: Item) -> Asked:
+        return self._identified(item), self._texts.of(item)
+
+    def _identified(self, item: Item) -> Attempt:
         """The logged prompt holds examples and a chat template, so it cannot name an item.
 
         The question is instead the fields of the document that the task's template mentions.
@@ -73,7 +86,7 @@ class ItemHasher:
         answers = self._questions.answers(doc, item.target, continuations)
         bare = self._questions.bare(_only(self._question_fields, doc))
         posed = self._questions.posed(doc, requests[0].context if requests else None)
-        return item.doc_id, self.identified(item).replace(
+        return item.doc_id, self._identified(item).replace(
             item_hash=doc_hash[:HASH_LENGTH],
             cluster=None if cluster is None else fingerprint(cluster),
             prompt_hash=self._prompt_hash(requests, doc),
@@ -99,6 +112,10 @@ class ItemHasher:
             if request.media:
                 parts.append(MEMORY_ADDRESS.sub("", str(request.media)))
         return hash_text("\0".join(parts))
+
+
+def _item_in(start: bytes) -> Item:
+    return decode_json(start.rstrip(b", ") + b"}", ItemAlone)
 
 
 def _only(names: set[str], doc: Doc) -> Doc:

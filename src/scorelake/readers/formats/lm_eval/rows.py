@@ -8,7 +8,7 @@ import msgspec
 from scorelake.errors import LogError
 from scorelake.readers.files import LogFile, decode_json
 from scorelake.readers.formats.lm_eval.counts import aggregation_of
-from scorelake.readers.formats.lm_eval.items import ItemHasher, Unanswered
+from scorelake.readers.formats.lm_eval.items import Asked, ItemHasher, Unanswered
 from scorelake.readers.formats.lm_eval.results import FUNCTION, MetricKey, Results
 from scorelake.readers.formats.lm_eval.sample_files import is_undated
 from scorelake.readers.formats.lm_eval.sample_parts import (
@@ -84,24 +84,35 @@ class RowReader:
         return [self._line_row(*each) for each in file.placed_lines(share)]
 
     def attempts_at(self, file: LogFile, places: Sequence[int]) -> Iterator[Attempt]:
+        has_one_filter = len({key.filter for key in self._keys}) == 1
         for place, line in file.lines_at(places):
-            item, response = decode_json(line, Item), decode_json(line, self._shape)
-            text = self._texts.of(item, response, response.scores())
-            attempt = self._hasher.identified(item).replace(
-                output_hash=response.output_hash(), place=place, text=text.text
-            )
+            (item, text_of), response = self._asked_and_answered(line)
+            text = text_of(response)
+            attempt = item.replace(output_hash=response.output_hash(), place=place, text=text.text)
             yield attempt
+            if has_one_filter and not text.answers:
+                continue  # that text holds for every metric
             filters = [response.filter] if response.filter else self._filters
             for key in self._keys:
                 if [key.filter] == filters:
                     yield attempt.replace(metric=key.name, text=text.under(key.base))
 
+    def _asked_and_answered(self, line: bytes) -> tuple[Asked, Response]:
+        try:
+            start, response = self._split(line)
+            return self._hasher.asked_in(start), response
+        except LogError:
+            return self._hasher.asked(decode_json(line, Item)), decode_json(line, self._shape)
+
+    def _split(self, line: bytes) -> tuple[bytes, Response]:
+        """lm-eval writes the item first. Only a line of another form must be decoded whole."""
+        start, _, rest = line.rpartition(START_OF_RESPONSE)
+        return start, decode_json(b"{" + START_OF_RESPONSE + rest, self._usual_shape)
+
     def _line_row(self, number: int, place: int, line: bytes) -> Row:
-        """lm-eval writes the item first. Only a line of another form is decoded whole."""
         if not self._keeps_text:
-            start, _, rest = line.rpartition(START_OF_RESPONSE)
             try:
-                response = decode_json(b"{" + START_OF_RESPONSE + rest, self._usual_shape)
+                start, response = self._split(line)
                 unanswered = self._hasher.of_line_start(start, response.doc_hash)
                 return self._row(number, place, unanswered, response)
             except LogError:
@@ -129,7 +140,7 @@ class RowReader:
     def _whole_row(self, number: int, place: int | None, item: Item, response: Response) -> Row:
         row = self._row(number, place, self._hasher.unanswered(item, response.doc_hash), response)
         if self._keeps_text:
-            row.text = self._texts.of(item, response, response.scores())
+            row.text = self._texts.of(item)(response)
         return row
 
     def _row(self, number: int, place: int | None, item: Unanswered, response: Response) -> Row:

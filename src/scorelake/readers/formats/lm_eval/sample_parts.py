@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from scorelake.readers.text_hashes import hashes_of_texts, trimmed_hash
+from scorelake.readers.text_hashes import fingerprint_of_texts, hashes_of_texts, trimmed_hash
 from scorelake.schemas import fingerprint
 
 Doc = dict[str, Any]
@@ -73,6 +73,9 @@ class TextResponse(Response, kw_only=True):
     """Since 0.4.3 even likelihoods are logged as text, which is quicker to hash."""
 
     resps: list[list[str | list[str]]] | None = None
+
+    def output_hash(self) -> str | None:
+        return fingerprint_of_texts(self.resps) if self.resps else None
 
     def hashes(self) -> tuple[str | None, str | None]:
         return hashes_of_texts(self.resps) if self.resps else (None, None)

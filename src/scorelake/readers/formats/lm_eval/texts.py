@@ -3,12 +3,12 @@
 import ast
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from string import ascii_uppercase
-from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from scorelake.readers.formats.lm_eval.questions import (
@@ -44,14 +44,16 @@ NAMES_A_KEY = re.compile(r"(answer|label|target|solution)s?[_ ]?(index|idx|key)?
 QUOTED_WORD = re.compile(r"['\"](\w+)['\"]")
 
 
-@dataclass(frozen=True)
-class SampleText:
+class SampleText(Struct, frozen=True):
     text: AttemptText
     answers: Mapping[str, str]
     """By metric, where each chooses its own among the options."""
 
     def under(self, metric: str) -> AttemptText:
         return replace(self.text, answer=self.answers.get(metric, self.text.answer))
+
+
+TextOfResponse = Callable[[Response], SampleText]
 
 
 class Texts:
@@ -61,6 +63,7 @@ class Texts:
         config = self._config = results.task_config(task)
         self._questions = Questions(results, task)
         self._is_doubled = bool(results.metric_config(task, MUTUAL_INFORMATION))
+        self._is_scored_by_likelihood = str(config.output_type).startswith(("log", "multiple"))
         self._in_question = used_fields(config.doc_to_text)
         self._in_options = used_fields(config.doc_to_choice)
         self._in_key = used_fields(config.doc_to_target)
@@ -71,16 +74,19 @@ class Texts:
             *QUOTED_WORD.findall(str(config.process_results)),
         }
 
-    def of(self, item: Item, response: Response, scores: Mapping[str, Any]) -> SampleText:
+    def of(self, item: Item) -> TextOfResponse:
+        """What depends on the item alone is worked out here, once for all that answered it."""
         requests = item.requests()
         match requests:
             case [Request(continuation=str()), _, *_]:
-                return self._ranked(item, requests, response, scores)
+                return self._to_rank(item, requests)
             case [Request(continuation=str()) as request]:
-                return SampleText(self._completed(item, request, response), {})
+                question = self._question(item.doc, request.context)
+                asked = AttemptText(question=question, target=request.continuation.strip())
+                return partial(_completed, asked)
             case _ if self._config.output_type == "loglikelihood_rolling":
-                return SampleText(AttemptText(question=_text_or_none(item.target)), {})
-        return SampleText(self._generated(item, requests, response), {})
+                return partial(_without_reply, AttemptText(question=_text_or_none(item.target)))
+        return partial(self._generated, self._to_generate(item, requests))
 
     def fields(self, item: Item) -> tuple[ItemField, ...] | None:
         unused = {
@@ -92,7 +98,7 @@ class Texts:
 
     def _spellings(self, item: Item) -> Iterator[str | None]:
         """Of the question, the options and the key, which a document may hold in several forms."""
-        text = self.of(item, Response(), {}).text
+        text = self.of(item)(Response()).text
         yield from (
             text.question,
             text.target,
@@ -106,57 +112,59 @@ class Texts:
         if at is not None:
             yield from (str(at), ascii_uppercase[at : at + 1])
 
-    def _generated(self, item: Item, requests: list[Request], response: Response) -> AttemptText:
+    def _to_generate(self, item: Item, requests: list[Request]) -> AttemptText:
         context = requests[0].context if requests else None
-        options = self._options_in(item.doc, context)
-        reply, answer = _first(response.resps), _only(response.filtered_resps)
-        if answer == reply and self._config.process_results:
-            answer = None  # the task's own code took it out of the reply, and did not log it
-        is_scored_by_likelihood = str(self._config.output_type).startswith(("log", "multiple"))
-        keys = self._written_keys(item)
+        options, keys = self._options_in(item.doc, context), self._written_keys(item)
         return AttemptText(
             question=self._question(item.doc, context, options),
             options=options,
             target=next(iter(keys), None),
             other_targets=keys[1:],
-            reply=None if is_scored_by_likelihood else reply,
-            is_one_of_several=self._weighs_several(response),
-            answer=None if is_scored_by_likelihood else _extracted(answer),
         )
+
+    def _generated(self, asked: AttemptText, response: Response) -> SampleText:
+        reply, answer = _first(response.resps), _only(response.filtered_resps)
+        if answer == reply and self._config.process_results:
+            answer = None  # the task's own code took it out of the reply, and did not log it
+        if self._is_scored_by_likelihood:
+            reply = answer = None
+        is_one_of_several = self._weighs_several(response)
+        text = replace(
+            asked, reply=reply, answer=_extracted(answer), is_one_of_several=is_one_of_several
+        )
+        return SampleText(text, {})
 
     def _weighs_several(self, response: Response) -> bool:
         """Without a filter of its own, a task scores only the first of its repeats."""
+        if not (filters := self._config.filter_list):
+            return False
         match response.resps:
-            case [[str() as first, *others]] if any(each != first for each in others):
-                filters = self._config.filter_list or []
+            case [[str() as first, *others]] if others.count(first) < len(others):
                 steps = [each.filter for each in filters if each.name == response.filter]
                 written = str(steps or [each.filter for each in filters])
-                return bool(filters) and (VOTE in written or TAKE_FIRST not in written)
+                return VOTE in written or TAKE_FIRST not in written
         return False
 
-    def _completed(self, item: Item, request: Request, response: Response) -> AttemptText:
-        """The log says whether the model would have written the key, but not what else."""
-        target, answer = request.continuation.strip(), None
-        match response.filtered_resps:
-            case [[_, True | "True"]]:
-                answer = target
-        question = self._question(item.doc, request.context)
-        return AttemptText(question=question, target=target, answer=answer)
-
-    def _ranked(
-        self, item: Item, requests: list[Request], response: Response, scores: Mapping[str, Any]
-    ) -> SampleText:
+    def _to_rank(self, item: Item, requests: list[Request]) -> TextOfResponse:
         ranking = ranking_of(requests, self._config.target_delimiter, self._is_doubled)
         names = tuple(option.strip() for option in ranking.options)
-        chosen = ranking.chosen(response.filtered_resps)
+        logged_target = str(item.target)
         is_in_words = isinstance(item.doc.get(str(self._config.doc_to_target)), str)
-        right = ranking.right_ones(str(item.target), is_in_words, chosen, scores)
         question, options = self._question_and_options(item.doc, requests[0], ranking, names)
-        target = BETWEEN_KEYS.join(names[at] for at in right) if right else None
-        answers = {
-            metric: names[at] for metric, at in chosen.items() if agrees(metric, at, right, scores)
-        }
-        return SampleText(AttemptText(question=question, options=options, target=target), answers)
+
+        def ranked(response: Response) -> SampleText:
+            chosen, scores = ranking.chosen(response.filtered_resps), response.scores()
+            right = ranking.right_ones(logged_target, is_in_words, chosen, scores)
+            target = BETWEEN_KEYS.join(names[at] for at in right) if right else None
+            answers = {
+                metric: names[at]
+                for metric, at in chosen.items()
+                if agrees(metric, at, right, scores)
+            }
+            text = AttemptText(question=question, options=options, target=target)
+            return SampleText(text, answers)
+
+        return ranked
 
     def _question_and_options(
         self, doc: Doc, request: Request, ranking: Ranking, names: tuple[str, ...]
@@ -226,6 +234,18 @@ class Texts:
             return _keys_among(*key)
         final = written.rpartition(FINAL_ANSWER)[2].strip()
         return () if item.target is None else _keys_among(final)
+
+
+def _completed(asked: AttemptText, response: Response) -> SampleText:
+    """The log says whether the model would have written the key, but not what else."""
+    match response.filtered_resps:
+        case [[_, True | "True"]]:
+            return SampleText(replace(asked, answer=asked.target), {})
+    return SampleText(asked, {})
+
+
+def _without_reply(asked: AttemptText, _: Response) -> SampleText:
+    return SampleText(asked, {})
 
 
 def _in_order_sent(texts: list[str], prompt: str) -> list[str]:
