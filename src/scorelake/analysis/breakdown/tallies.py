@@ -12,6 +12,7 @@ from scorelake.analysis.breakdown.observed import Observed
 from scorelake.analysis.itemwise.pairs import Replies
 from scorelake.analysis.itemwise.score_items import ItemAttempt
 from scorelake.stats.arrays import TIE_TOLERANCE, Flags, Floats, Integers
+from scorelake.stats.distributions import sign_test
 from scorelake.stats.traits import p_of_shift
 
 Labeller = Callable[[ItemAttempt], Iterable[str]]
@@ -77,9 +78,27 @@ class Tally:
     def came_or_went(self, label: str) -> Flags:
         return np.abs(self.changes(label)) > TIE_TOLERANCE
 
+    def n_changed(self, label: str) -> int:
+        if self._has_one_reply_each:
+            return sum(map(len, self._came_and_went(label)))
+        return int(np.count_nonzero(self.came_or_went(label)))
+
     def p_of_shifts(self, labels: Sequence[str], items: Integers) -> list[float]:
         design = self.observed.design[items]
+        if self._has_one_reply_each and design.clusters is None:
+            among = set(items.tolist())
+            changes = map(self._came_and_went, labels)
+            return [sign_test(len(came & among), len(went & among)) for came, went in changes]
         return [p_of_shift(self.changes(label)[items], design, self._step) for label in labels]
+
+    def _came_and_went(self, label: str) -> tuple[set[int], set[int]]:
+        old, new = (set(side.bearers.get(label, ())) for side in (self.old, self.new))
+        return new - old, old - new
+
+    @cached_property
+    def _has_one_reply_each(self) -> bool:
+        """A reply's position is then its item's, and a rare label needs no pass over all items."""
+        return bool((self.old.n_by_item == 1).all() and (self.new.n_by_item == 1).all())
 
     @cached_property
     def _step(self) -> float:

@@ -59,9 +59,7 @@ class _Search:
         self.is_left = np.ones(len(tally.observed), np.bool_)
         self._merits = _merits(tally)
         self._tried = [
-            name
-            for name in tally.labels(FEWEST_REPLIES)
-            if np.count_nonzero(tally.came_or_went(name)) >= FEWEST_REPLIES
+            name for name in tally.labels(FEWEST_REPLIES) if tally.n_changed(name) >= FEWEST_REPLIES
         ]
         self._is_same = np.array(list(map(_are_the_same, tally.observed.replies)))
         self._is_same &= tally.observed.were_replies_rescored

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -90,13 +91,12 @@ class ScoreItems:
 
     def attempts(self, rows: Integers) -> list[Sequence[ItemAttempt]]:
         """For each row, all its attempts. This reads the logs."""
-        positions = [self._by_row[self._starts[row] : self._starts[row + 1]] for row in rows]
-        wanted = (at for own in positions for at in own.tolist())
-        by_run = grouped(wanted, lambda at: self._attempts["run"][at])
+        bounds = zip(self._starts[rows].tolist(), self._starts[rows + 1].tolist(), strict=True)
+        positions = [self._by_row[start:end].tolist() for start, end in bounds]
         found: dict[int, ItemAttempt] = {}
-        for run, own in by_run.items():
+        for run, own in grouped(chain.from_iterable(positions), self._attempts["run"].item).items():
             found |= zip(own, self._read(run, own), strict=True)
-        return [[found[at] for at in own.tolist()] for own in positions]
+        return [[found[at] for at in own] for own in positions]
 
     def _read(self, position: int, attempts: list[int]) -> list[ItemAttempt]:
         run = self._runs[position]

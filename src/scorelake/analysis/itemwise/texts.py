@@ -117,12 +117,11 @@ class Texts:
         logged = log.attempts(scoring.run_id, scoring.benchmark, [each.place for each in wanted])
         texts = {}
         for stored in wanted:
-            key = stored.item_id, stored.attempt
-            found = logged.get((*key, stored.metric)) or _covering(logged, key, stored.metric)
+            found = _covering(logged, stored)
             if found is None or not _is_as_stored(found, stored):
                 self.lost |= dict.fromkeys(log.lost or [LostFile.of(log.entry, "unreadable")])
             else:
-                texts[key] = found.text or AttemptText()
+                texts[stored.item_id, stored.attempt] = found.text or AttemptText()
         return texts
 
     def _reopened(self, reading_id: str) -> ReopenedLog:
@@ -146,9 +145,11 @@ def _scoring_with(metric: str, scorings: list[_Scoring]) -> tuple[_Scoring, str]
     return scorings[0], metric
 
 
-def _covering(logged: Mapping[AttemptKey, Attempt], tried: Try, metric: str) -> Attempt | None:
-    keys = ((*tried, name) for name in names_covering(metric))
-    return next((logged[each] for each in keys if each in logged), None)
+def _covering(logged: Mapping[AttemptKey, Attempt], stored: _Stored) -> Attempt | None:
+    for name in names_covering(stored.metric):
+        if found := logged.get((stored.item_id, stored.attempt, name)):
+            return found
+    return None
 
 
 def _is_as_stored(found: Attempt, stored: _Stored) -> bool:

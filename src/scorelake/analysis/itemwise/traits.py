@@ -55,7 +55,7 @@ def is_mined(trait: str) -> bool:
 
 
 def _openings(text: str) -> list[str]:
-    found = FIRST_WORDS.match(" ".join(text.split()))
+    found = FIRST_WORDS.match(" ".join(text.split(maxsplit=MOST_WORDS)[:MOST_WORDS]))
     return list(accumulate(filter(None, found.groups()))) if found else []
 
 
