@@ -30,6 +30,13 @@ class LogError(ScorelakeError):
     """A file cannot be read. In a build this becomes a finding, and the other files go on."""
 
 
+class NeedsMapping(LogError):
+    """A file that could be read, if its source said what its columns are."""
+
+    settings: str = ""
+    """The inside of a YAML flow mapping, to follow a source's `path`."""
+
+
 class LakeError(ScorelakeError):
     """The lake is missing, damaged, or cannot be written."""
 

@@ -3,10 +3,10 @@
 import pytest
 import yaml
 
-from scorelake.errors import LogError, SettingsError
+from scorelake.errors import LogError, NeedsMapping, SettingsError
 from scorelake.lake.project import Project
 from scorelake.readers.files import LogFile
-from scorelake.readers.formats.score_table.advice import NeedsMapping, needed_mapping
+from scorelake.readers.formats.score_table.advice import needed_mapping
 from support.tables import Reading, csv_text, values_of, written
 
 OUTPUTS = [

@@ -5,9 +5,10 @@ import json
 import pytest
 import yaml
 
+from scorelake.errors import NeedsMapping
 from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table import READER
-from scorelake.readers.formats.score_table.advice import NeedsMapping, needed_mapping
+from scorelake.readers.formats.score_table.advice import needed_mapping
 from support.tables import Reading, csv_text, written
 
 TEN = range(10)

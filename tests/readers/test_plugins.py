@@ -56,6 +56,14 @@ def test_a_broken_plug_in_is_named_with_its_package(install, source, cause):
         registry.readers()
 
 
+def test_each_reader_is_found_by_its_name_alone(install):
+    install(EXAMPLE)
+    assert {"quiz", "table", "lm-eval"} < registry.readers().keys()
+    for name, reader in registry.readers().items():
+        assert registry.reader_named(name) is reader
+    assert registry.reader_named("score-table") is None
+
+
 def test_a_plug_in_that_trips_over_a_file_refuses_only_that_file(install):
     install(EXAMPLE.replace("file.json_keys", "file.no_such_thing"))
     with pytest.raises(LogError, match="stopped the quiz reader with AttributeError"):

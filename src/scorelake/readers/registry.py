@@ -30,6 +30,16 @@ def readers() -> dict[str, Reader]:
     return by_name
 
 
+def reader_named(name: str) -> Reader | None:
+    """It loads the others only where no module in `formats/` has that name."""
+    for module in pkgutil.iter_modules(formats.__path__):
+        if module.name.replace("_", "-") == name:
+            reader: Reader = import_module(f"{formats.__name__}.{module.name}").READER
+            if reader.name == name:
+                return reader
+    return readers().get(name)
+
+
 def _load(entry_point: EntryPoint) -> Reader:
     """A build without one of its readers would quietly miss runs, so this failure stops it."""
     try:

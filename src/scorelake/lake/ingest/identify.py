@@ -16,7 +16,6 @@ from scorelake.lake.project import name_as_text
 from scorelake.lake.store import Store, sha256_of
 from scorelake.readers import registry
 from scorelake.readers.files import STILL_WRITING, LogFile
-from scorelake.readers.formats.score_table.advice import needed_mapping
 from scorelake.readers.limits import Limits
 
 CACHE = "identities.json"
@@ -119,6 +118,8 @@ def _identify_batch(limits: Limits, files: list[tuple[Path, Stamp]]) -> dict[Pat
 
 
 def _identify(file: LogFile, stamp: Stamp) -> Identity:
+    from scorelake.readers.formats.score_table.advice import needed_mapping
+
     is_data = file.suffix in DATA_SUFFIXES
     sha256 = None
     try:

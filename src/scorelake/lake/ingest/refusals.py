@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import msgspec
 
-from scorelake.errors import LogError
+from scorelake.errors import LogError, NeedsMapping
 from scorelake.lake.code_version import code_version
 from scorelake.lake.ingest.spellings import as_stored
 from scorelake.lake.store import Store
 from scorelake.readers.files import STILL_WRITING, LogFile
-from scorelake.readers.formats.score_table.advice import NeedsMapping
 from scorelake.readers.limits import Limits
 from scorelake.schemas import fingerprint
 

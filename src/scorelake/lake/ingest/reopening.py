@@ -13,7 +13,7 @@ from scorelake.lake.ingest.spellings import as_stored, stored_id
 from scorelake.lake.project import name_as_text
 from scorelake.readers.files import Listing, LogFile
 from scorelake.readers.reader import Log, Reader, TableOptions
-from scorelake.readers.registry import readers
+from scorelake.readers.registry import reader_named
 from scorelake.schemas import Attempt, LoggedRun
 
 Cause = Literal["gone", "changed", "unreadable"]
@@ -80,7 +80,7 @@ class ReopenedLog:
 
 
 def reopen(entry: SourceFile, sources: Sources, checksums: Checksums) -> ReopenedLog:
-    path, reader = sources.project.locate(entry.source_path), readers().get(entry.reader)
+    path, reader = sources.project.locate(entry.source_path), reader_named(entry.reader)
     stamps = {path: stamp_of(path)}
     if reader is None:
         return ReopenedLog(entry, lost=[LostFile.of(entry, "unreadable")])

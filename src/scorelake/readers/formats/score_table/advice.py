@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import yaml
 
-from scorelake.errors import LogError
+from scorelake.errors import LogError, NeedsMapping
 from scorelake.readers.files import LogFile
 from scorelake.readers.formats.score_table.cells import UNIX_TIME, VERDICTS, is_blank, quoted
 from scorelake.readers.formats.score_table.documents import (
@@ -62,11 +62,6 @@ NESTED_FIELD = re.compile(rf"(?:(?:{FIELD})\.)+({FIELD})")
 MOST_RECORDS = 5000
 LONGEST_NAME = 80
 DEEPEST_FIELD = 3
-
-
-class NeedsMapping(LogError):
-    settings: str = ""
-    """The inside of a YAML flow mapping, to follow a source's `path`."""
 
 
 def needed_mapping(file: LogFile) -> LogError | None:
