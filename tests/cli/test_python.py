@@ -126,6 +126,7 @@ import sys
 from scorelake.cli import main
 main({command!r}, standalone_mode=False)
 others = ("results.exported", "results.diagnoses", "results.gates", "cli.notebook")
+others += ("readers.redaction", "readers.expressions")
 unwanted = ["polars", "scorelake.lake.frames", *("scorelake." + name for name in others)]
 sys.exit(", ".join(name for name in unwanted if name in sys.modules) or 0)
 """

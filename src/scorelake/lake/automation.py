@@ -3,7 +3,6 @@
 import re
 from datetime import date, datetime, time, timedelta
 from itertools import islice, pairwise
-from zoneinfo import available_timezones
 
 import msgspec
 from cronsim import CronSim, CronSimError
@@ -30,9 +29,8 @@ class Automation(msgspec.Struct, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if self.cron is not None:
             _require_cron(self.cron)
-        if self.timezone != "UTC" and self.timezone not in available_timezones():
-            fix = suggest(self.timezone, available_timezones(), "time zones")
-            raise SettingsError(f"unknown time zone {self.timezone!r}.", fix=fix)
+        if self.timezone != "UTC":
+            _require_timezone(self.timezone)
         if self.watch_seconds < 1:
             raise SettingsError(f"watch_seconds is {self.watch_seconds}.", fix="Write 1 or more.")
         if self.webhook_variable is not None and not VARIABLE_NAME.fullmatch(self.webhook_variable):
@@ -76,6 +74,14 @@ def longest_pause(cron: str) -> timedelta:
 
 def _days(cron: str, after: datetime) -> CronSim:
     return CronSim(" ".join(["0", "0", *cron.split()[2:]]), after)
+
+
+def _require_timezone(name: str) -> None:
+    from zoneinfo import available_timezones
+
+    if name not in available_timezones():
+        fix = suggest(name, available_timezones(), "time zones")
+        raise SettingsError(f"unknown time zone {name!r}.", fix=fix)
 
 
 def _require_cron(cron: str) -> None:

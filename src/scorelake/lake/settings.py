@@ -10,7 +10,6 @@ import msgspec
 
 from scorelake.errors import SettingsError, suggest
 from scorelake.lake.automation import Automation
-from scorelake.readers.expressions import parsed
 from scorelake.readers.limits import DEFAULT_LIMITS, Limits
 from scorelake.readers.path_patterns import compiled, names_in_path
 from scorelake.readers.reader import MAPPED_COLUMNS, TABLE_COLUMNS, VOTE_COLUMNS, TableOptions
@@ -59,9 +58,8 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.models and (self.benchmarks or self.metrics or self.facts):
             what = f"{self.path} has `models` together with `benchmarks`, `metrics` or `facts`."
             raise SettingsError(what, fix="Keep the one that says what the table's columns are.")
-        if self.records is not None and parsed(self.records) is None:
-            what = f"`records` of {self.path} is {self.records!r}, which is not JMESPath."
-            raise SettingsError(what, fix="Write a path such as results or runs[].items[].")
+        if self.records is not None:
+            _require_expression(self.records, f"`records` of {self.path}")
         for name, ends in self.ranges.items():
             if len(ends) != 2 or ends[1] <= max(ends[0], 0):
                 what = f"the range of {name} in {self.path} is {list(ends)}."
@@ -255,6 +253,14 @@ def _alias_map(aliases_by_name: dict[str, tuple[str, ...]]) -> dict[str, str]:
                     fix="Keep it in one place.",
                 )
     return names
+
+
+def _require_expression(text: str, where: str) -> None:
+    from scorelake.readers.expressions import parsed
+
+    if parsed(text) is None:
+        what = f"{where} is {text!r}, which is not JMESPath."
+        raise SettingsError(what, fix="Write a path such as results or runs[].items[].")
 
 
 def _require_among(typed: list[str], known: tuple[str, ...], place: str) -> None:

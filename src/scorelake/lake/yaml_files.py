@@ -9,7 +9,6 @@ import yaml
 from msgspec import inspect as shapes
 
 from scorelake.errors import SettingsError, suggest
-from scorelake.readers.redaction import redact
 
 Shape = TypeVar("Shape")
 
@@ -36,6 +35,8 @@ class _TextLoader(yaml.CSafeLoader):
 
     def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
         """Settings are stored in every snapshot, so a pasted credential must stop here."""
+        from scorelake.readers.redaction import redact
+
         return redact(str(super().construct_scalar(node)))
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:

@@ -16,7 +16,6 @@ from scorelake.analysis.changes import (
     Proof,
     RepliesRescored,
 )
-from scorelake.readers.flattening import HASH
 from scorelake.wording import count, listing, shorten
 
 LONGEST_WHOLE = 40
@@ -79,6 +78,8 @@ def _describe_items(items: ItemCounts) -> str:
 @lru_cache(maxsize=256)
 def short_diff(old: str, new: str) -> str:
     """Short values whole, and of longer ones only the passages that differ."""
+    from scorelake.readers.flattening import HASH
+
     if HASH.fullmatch(old) and HASH.fullmatch(new):
         return "another value, of which only a hash is kept"
     if max(len(old), len(new)) <= LONGEST_WHOLE and old == old.strip() and new == new.strip():
