@@ -119,8 +119,7 @@ class Evidence:
         return self._scores.get((benchmark, model), [])
 
     def all_scores_of(self, model: str) -> list[ModelScore]:
-        if (None, model) not in self._scores:
-            self._scores[None, model] = self._fetch_scores("model = $model", model=model)
+        self.load_models([model])
         return self._scores[None, model]
 
     def scores_of_runs(self, run_ids: list[str], metric: str) -> list[ModelScore]:
@@ -176,6 +175,15 @@ class Evidence:
         found = self._fetch_scores("benchmark in (select unnest($names::varchar[]))", names=wanted)
         by_benchmark = grouped(found, lambda score: score.benchmark)
         self._scores.update({(name, None): by_benchmark.get(name, []) for name in wanted})
+
+    def load_models(self, models: Iterable[str]) -> None:
+        """A query for two models takes no longer than for one."""
+        wanted = [name for name in dict.fromkeys(models) if (None, name) not in self._scores]
+        if not wanted:
+            return
+        found = self._fetch_scores("list_contains($names, model)", names=wanted)
+        by_model = grouped(found, lambda score: score.model)
+        self._scores.update({(None, name): by_model.get(name, []) for name in wanted})
 
     def _fetch_scores(self, condition: str, **parameters: object) -> list[ModelScore]:
         found = self.tables.fetch(ModelScore, f"model_scores where {condition}", **parameters)

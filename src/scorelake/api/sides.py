@@ -163,6 +163,7 @@ def open_sides(
 def sides_in_lake(
     project: Project, as_of: AsOf, evidence: Evidence, old: str, new: str, scope: Scope
 ) -> Sides:
+    evidence.load_models([old, new])
     before, after = subject_named(evidence, old), subject_named(evidence, new)
     return Sides(evidence, *with_best_steps(evidence, before, after, scope), scope, project, as_of)
 

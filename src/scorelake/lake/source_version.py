@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,12 +23,18 @@ def source_version() -> str:
     paths = {
         (within + folder.removeprefix(top), name): os.path.join(folder, name)
         for within, top in tops.items()
-        for folder, _, names in os.walk(top)
+        for folder, names in _folders(top)
         for name in names
         if name.endswith(CODE_SUFFIXES)
     }
     digest = hashlib.sha256()
     for _, path in sorted(paths.items()):
-        with open(path, "rb") as stream:
+        with open(path, "rb", buffering=0) as stream:
             digest.update(stream.read())
     return digest.hexdigest()
+
+
+def _folders(top: str) -> Iterator[tuple[str, list[str]]]:
+    for folder, inner, names in os.walk(top):
+        inner[:] = (each for each in inner if each != "__pycache__")
+        yield folder, names

@@ -161,7 +161,7 @@ class Tables:
     def readings(self) -> dict[str, str]:
         """By run id, the reading whose attempts count."""
         found = self.execute(f"select run_id, reading_id from {self._readings_table}")
-        return dict(found.fetchall())
+        return dict(zip(*found.fetchnumpy().values(), strict=True))
 
     @contextmanager
     def lent(self, name: str, **columns: "NDArray[Any] | pl.Series") -> Iterator[None]:
