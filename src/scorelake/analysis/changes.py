@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from scorelake.readers.roles import Role
 
 
@@ -22,29 +24,25 @@ class ItemCounts:
         return bool(self.n_edited or self.n_removed or self.n_added)
 
 
-@dataclass(frozen=True)
-class PromptsDiffer:
+class PromptsDiffer(Struct, frozen=True):
     """As they were sent, under one template."""
 
     n_different: int
     n_compared: int
 
 
-@dataclass(frozen=True)
-class RepliesRescored:
+class RepliesRescored(Struct, frozen=True):
     n_replies: int
     packages: tuple["Change", ...]
 
 
-@dataclass(frozen=True)
-class ItemsSelected:
+class ItemsSelected(Struct, frozen=True):
     """This model did otherwise on the items that were kept than on those removed."""
 
     model: str
 
 
-@dataclass(frozen=True)
-class ItemsDisagree:
+class ItemsDisagree(Struct, frozen=True):
     """Partial runs that cannot all come from one set of items."""
 
 

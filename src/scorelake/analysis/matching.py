@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.changes import ItemCounts
 from scorelake.analysis.items import Items
@@ -16,8 +16,7 @@ from scorelake.stats.arrays import Integers
 Edit = Literal["question", "answer_key", "other_fields"]
 
 
-@dataclass(frozen=True)
-class Matching:
+class Matching(Struct, frozen=True):
     """Positions in the old and the new items. Pairs are rows of (old, new)."""
 
     paired_by: Literal["content", "id"]

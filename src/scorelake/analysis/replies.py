@@ -1,9 +1,9 @@
 """Replies that two scores share word for word. If those scored otherwise, the scorer changed."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.configuration import Configuration
 from scorelake.analysis.evidence import Evidence
@@ -17,8 +17,7 @@ from scorelake.stats.distributions import ALPHA, sign_test
 JUDGED_BY_A_MODEL = re.compile(r"graded|grader|judge|rubric", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Rescored:
+class Rescored(Struct, frozen=True):
     n_rose: int = 0
     n_fell: int = 0
 
@@ -72,8 +71,7 @@ def shows_another_scorer(rescored: Rescored, old: ModelScore, new: ModelScore) -
     return sign_test(rescored.n_rose, rescored.n_fell) < ALPHA
 
 
-@dataclass(frozen=True)
-class _Graded:
+class _Graded(Struct, frozen=True):
     reply: Hashes
     lowest: Floats
     highest: Floats

@@ -1,13 +1,13 @@
 """Run-to-run noise, measured on the lake's repeats and borrowed by every comparison."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
 from statistics import fmean, median, variance
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import AGGREGATE, COUNTS, ITEMS, ModelScore, RepeatedRuns
@@ -15,8 +15,7 @@ from scorelake.stats.outages import FAR, rare_outages
 from scorelake.stats.run_noise import Repeats, RunNoise, item_variance, pooled_noise
 
 
-@dataclass(frozen=True)
-class BorrowedNoise:
+class BorrowedNoise(Struct, frozen=True):
     noise: RunNoise | None
     """None where too few runs were repeated."""
     groups: Sequence[RepeatedRuns]

@@ -4,8 +4,10 @@ Revisions are formed by these rules, and `drift` and `compare` both report by th
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from scorelake.analysis.changes import Change, PromptsDiffer
 from scorelake.analysis.configuration import Configuration, known_changes, setting_changes
@@ -15,8 +17,7 @@ from scorelake.lake.tables import Tables
 from scorelake.readers.roles import Role
 
 
-@dataclass(frozen=True)
-class SentPrompts:
+class SentPrompts(Struct, frozen=True):
     """Of the common items whose prompts both runs log."""
 
     n_compared: int = 0

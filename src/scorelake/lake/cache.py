@@ -7,7 +7,6 @@ that cannot be read or written counts as empty.
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -15,6 +14,7 @@ from typing import Generic, TypeVar
 import duckdb
 import msgspec
 import zstandard
+from msgspec import Struct
 
 from scorelake.lake.source_version import source_version
 from scorelake.schemas import fingerprint
@@ -31,8 +31,7 @@ CREATE = """
 """
 
 
-@dataclass(frozen=True)
-class CacheSection(Generic[Value]):
+class CacheSection(Struct, Generic[Value], frozen=True):
     """Results of one kind. Each slot holds one, under a stamp of all that it depends on."""
 
     name: str

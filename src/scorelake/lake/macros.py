@@ -1,12 +1,11 @@
 """Table macros for the common questions. They keep to SQL that old DuckDB clients can read."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from scorelake.lake.views import IS_FRACTION, TIE_PLACES
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(Struct, frozen=True):
     name: str
     parameters: str
     doc: str

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 import duckdb
 import msgspec
 import zstandard
+from msgspec import Struct
 
 from scorelake.lake.cache import Cache
 from scorelake.lake.history import newest_snapshot, require_lake
@@ -18,8 +18,7 @@ from scorelake.lake.views import VIEWS
 from scorelake.schemas import fingerprint
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """A table's rows, by reference."""
 
     name: str

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from scorelake.analysis.changes import Change, ItemCounts
 from scorelake.analysis.compare.declines import Declines
 from scorelake.analysis.compare.facts import Asked
@@ -54,8 +56,7 @@ class Lead:
     """All that `summary` is the first finding of."""
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     """To rescore both sides."""
 
     call: CallForRescoring

@@ -1,13 +1,13 @@
 """The `items` and `breakdown` commands for one pair of scores, ready to paste."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from scorelake.readers.commands import command_line
 
 
-@dataclass(frozen=True)
-class Asking:
+class Asking(Struct, frozen=True):
     old: str
     new: str
     options: Sequence[str]

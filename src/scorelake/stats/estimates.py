@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from .arrays import TIE_TOLERANCE, Floats, Integers, cluster_totals
 from .distributions import Z, critical_value
@@ -13,8 +14,7 @@ SMALL_SAMPLE = 30
 LONGEST_INTERVAL = 1e50
 
 
-@dataclass(frozen=True)
-class Moments:
+class Moments(Struct, frozen=True):
     """A mean over items, the variance of that mean, and the effective number of clusters."""
 
     mean: float

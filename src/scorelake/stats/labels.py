@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from .arrays import Flags, Floats, Integers
 from .comparisons import unseen_collapse
@@ -160,8 +161,7 @@ def planned(sample: Sample, width: float) -> Correction:
     )
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     """New minus old. Without `old`, both replies to each item were labelled."""
 
     new: Correction
@@ -231,8 +231,7 @@ def _fewest(least: int, most: int, is_enough: Callable[[int], bool]) -> int | No
     return n if n <= most else None
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """Of some of the items that can be labelled."""
 
     n_items: int

@@ -1,10 +1,10 @@
 """Predicting a score on one benchmark from that on another, through models scored on both."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from .arrays import TIE_TOLERANCE, Floats, Integers, cluster_totals
 from .distributions import critical_value, student_tail
@@ -19,8 +19,7 @@ Transform = Scale | Literal["identity"]
 Refusal = Literal["too_few_anchors", "no_spread", "perfect_fit", "outside_scale"]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """A least-squares line between transformed scores, and how well it predicts unseen anchors.
 
     `held_out_error` is the root mean square error, in the metric's own units.
@@ -38,8 +37,7 @@ class Link:
     held_out_coverage: float
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Prediction(Struct, frozen=True):
     """A score that was not measured, with a 95% interval for what would be observed."""
 
     value: float
@@ -48,8 +46,7 @@ class Prediction:
     is_extrapolated: bool
 
 
-@dataclass(frozen=True)
-class Excess:
+class Excess(Struct, frozen=True):
     """Observed minus predicted. Outside the anchors' range there is no test."""
 
     effect: Effect

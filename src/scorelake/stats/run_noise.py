@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from .arrays import Floats
 from .distributions import critical_value
@@ -11,8 +12,7 @@ from .distributions import critical_value
 LEAST_DEGREES = 2
 
 
-@dataclass(frozen=True)
-class Repeats:
+class Repeats(Struct, frozen=True):
     """Complete runs of one model and set-up."""
 
     n_runs: int

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct
 
 from .arrays import Floats, Integers, cluster_totals, dense_codes
 from .comparisons import Design, Paired, paired, paired_sides
@@ -49,8 +50,7 @@ class Split:
     common: Paired
 
 
-@dataclass(frozen=True)
-class _Sample:
+class _Sample(Struct, frozen=True):
     """One side of a contrast. Its guarded variance is None where nothing bounds the unseen."""
 
     values: Floats

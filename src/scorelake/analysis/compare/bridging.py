@@ -1,10 +1,10 @@
 """Tells the model from the conditions when both changed, through runs that changed only one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.changes import Change
 from scorelake.analysis.compare.by_items import ItemComparison, OnCommonItems
@@ -18,8 +18,7 @@ from scorelake.stats.effects import Effect, combine, scaled, sum_of_dependent
 from scorelake.stats.linking import Link, Prediction, fit_link, predict
 
 
-@dataclass(frozen=True)
-class Bridged:
+class Bridged(Struct, frozen=True):
     method: Method = "not_identifiable"
     terms: Terms = Terms()
     bridges: Sequence[ModelScore] = ()
@@ -27,8 +26,7 @@ class Bridged:
     caveats: Sequence[Caveat] = ()
 
 
-@dataclass(frozen=True)
-class _Bridge:
+class _Bridge(Struct, frozen=True):
     """A score, with its values on the common items of each part."""
 
     score: ModelScore
@@ -39,8 +37,7 @@ class _Bridge:
         return sum(int(np.isfinite(part.values).sum()) for part in self.parts)
 
 
-@dataclass(frozen=True)
-class Bridging:
+class Bridging(Struct, frozen=True):
     evidence: Evidence
     old: ModelScore
     new: ModelScore

@@ -1,9 +1,10 @@
 """Splits a change item by item, and lines other runs up with the common items."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.compare.facts import Counts, Terms
 from scorelake.analysis.designs import design_of, step_of
@@ -17,14 +18,12 @@ from scorelake.stats.bridges import Attribution, Steps, through_bridges
 from scorelake.stats.comparisons import Paired
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True):
     score: ModelScore
     part: Part
 
 
-@dataclass(frozen=True)
-class OnCommonItems:
+class OnCommonItems(Struct, frozen=True):
     values: Floats
     """NaN where the score lacks the item."""
     step: float

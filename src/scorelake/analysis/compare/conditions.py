@@ -1,6 +1,8 @@
 """The conditions under which a score was earned: set-up, task prompt and scorer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from scorelake.analysis.changes import Change, RepliesRescored
 from scorelake.analysis.configuration import known_changes
@@ -27,8 +29,7 @@ RELEVANT_TO_TASKS = (*RELEVANT_TO_GROUPS, "prompt", "scorer")
 REVISION = "revision"
 
 
-@dataclass(frozen=True)
-class Conditions:
+class Conditions(Struct, frozen=True):
     changes: list[Change]
     """What is known to differ. `revision` stands for a change whose nature no log shows."""
     unrecorded: list[str]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Literal, get_args
 
+from msgspec import Struct
+
 from scorelake.analysis.changes import Change, ItemCounts
 from scorelake.analysis.compare.declines import Declines
 from scorelake.analysis.compare.restated import RestatedBetween
@@ -163,8 +165,7 @@ class Caveat:
         return self.code in get_args(WarningCode)
 
 
-@dataclass(frozen=True)
-class LeftOut:
+class LeftOut(Struct, frozen=True):
     """A benchmark that both sides ran, on which the items or the share asked for cannot be had."""
 
     code: Literal["no_such_items", "no_items", "no_item_scores", "no_marks", "none_scored"]
@@ -185,8 +186,7 @@ class UnderOneScorer:
     """The rest of the headline's change on those items, where the scorer can show that."""
 
 
-@dataclass(frozen=True)
-class ByLabels:
+class ByLabels(Struct, frozen=True):
     """Of a comparison whose scores and terms are corrected by people's labels."""
 
     difference: Difference

@@ -1,15 +1,15 @@
 """The restatements that lie between two figures from tables or boards."""
 
-from dataclasses import dataclass
 from datetime import date
 from math import fsum
+
+from msgspec import Struct
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.rows import ModelScore, Restatement
 
 
-@dataclass(frozen=True)
-class RestatedBetween:
+class RestatedBetween(Struct, frozen=True):
     first_date: date | None
     date: date | None
     """That of the last of them."""

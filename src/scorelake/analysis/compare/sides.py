@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from scorelake.analysis.compare.pairs import (
     Choice,
     Pair,
@@ -31,8 +33,7 @@ if TYPE_CHECKING:
     from scorelake.analysis.itemwise.where import Where
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(Struct, frozen=True):
     n_candidates: int
     picked_on: tuple[str, ...]
     """Benchmarks, or an index."""

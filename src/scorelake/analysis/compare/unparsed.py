@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from scorelake.analysis.compare.explaining import workload_of
 from scorelake.analysis.compare.facts import Analysis
 from scorelake.analysis.compare.rescored import can_be_rescored, has_only_another_scorer
@@ -33,8 +35,7 @@ WRONG_REPLIES = """
 """
 
 
-@dataclass(frozen=True)
-class CallForRescoring:
+class CallForRescoring(Struct, frozen=True):
     scorer: str
     n_unparsed: dict[str, int]
     """By side. Empty where the reason is that the two were scored differently."""

@@ -1,8 +1,10 @@
 """Turns analyses into verdicts, with their tests adjusted across the report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from scorelake.analysis.compare import next_steps, sizing
 from scorelake.analysis.compare.facts import Analysis, Caveat, Terms
@@ -17,8 +19,7 @@ DIRECTIONS = ("better", "worse")
 WITH_INTERVALS = ("removed", "added", "edited", "common", "model", "setup", "interaction", "judged")
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(Struct, frozen=True):
     analysis: Analysis
     row: Figures
     steps: list[NextStep]

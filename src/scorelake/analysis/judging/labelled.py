@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.evidence import Evidence
 from scorelake.analysis.fixed_clusters import sampled_clusters
@@ -119,8 +120,7 @@ OfScale = Literal[
 Selection = Literal["by_score", "by_field", "by_rival", "by_difference"]
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(Struct, frozen=True):
     """Why labels cannot correct a score. Each code sets only the figures that it needs."""
 
     code: Literal["too_few", Selection, OfScale, "no_items"]

@@ -1,10 +1,10 @@
 """`judge`: each model's corrected score, how far the judge agrees, and whom it favours."""
 
 import math
-from dataclasses import dataclass
 from hashlib import sha256
 
 import numpy as np
+from msgspec import Struct
 
 from scorelake.analysis.compare.pairs import newest_first
 from scorelake.analysis.evidence import Evidence
@@ -23,8 +23,7 @@ USUAL_WIDTH = 0.1
 """As a share of the judge's range."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Standing:
+class Standing(Struct, frozen=True, kw_only=True):
     labels: Labels
     correction: Correction | None = None
     estimate: Estimate | None = None
@@ -47,15 +46,13 @@ class Standing:
         return self.labels.score.value - self.estimate.value if self.estimate else None
 
 
-@dataclass(frozen=True)
-class Favourite:
+class Favourite(Struct, frozen=True):
     model: str
     size: float
     """How much more the judge overrates it than it does the other models."""
 
 
-@dataclass(frozen=True)
-class JudgeFacts:
+class JudgeFacts(Struct, frozen=True):
     benchmark: str
     standings: list[Standing]
     width: float | None

@@ -8,10 +8,12 @@ Partial runs on other items join into one score.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from operator import attrgetter
 from statistics import fmean
+
+from msgspec import Struct
 
 from scorelake.analysis.configuration import parse_configuration
 from scorelake.analysis.differences import common_difference
@@ -28,8 +30,7 @@ BEYOND_NOISE = 0.001
 """Stricter than 5%, because every rerun of every benchmark is tested."""
 
 
-@dataclass(frozen=True)
-class Disagreement:
+class Disagreement(Struct, frozen=True):
     earlier: ModelScore
     latest: ModelScore
     p_value: float | None

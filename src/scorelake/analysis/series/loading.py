@@ -1,11 +1,11 @@
 """A series is one run's attempts on one metric."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from scorelake.analysis.series.item_sets import TRAITS, Hashes, ItemSet, item_labels
@@ -33,8 +33,7 @@ ITEM_SETS = CacheSection("item sets", dict[str, bytes])
 ITEM_SETS_HELD = 256
 
 
-@dataclass(kw_only=True)
-class Series:
+class Series(Struct, kw_only=True):
     items: ItemSet
     item_set_id: str
     value: Floats

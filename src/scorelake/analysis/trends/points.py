@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from statistics import fmean
+
+from msgspec import Struct
 
 from scorelake.analysis.checkpoints import precision_of
 from scorelake.analysis.grouping import grouped
@@ -15,8 +17,7 @@ Place = int | date
 PlaceOf = Callable[[ModelScore], Place | None]
 
 
-@dataclass(slots=True)
-class Point:
+class Point(Struct):
     place: Place
     value: float
     se: float | None
