@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scorelake.analysis.index.definitions import find_index
+from scorelake.analysis.index.leaderboard import Leaderboard, stored_leaderboard
 from scorelake.lake.tables import Tables
 
 if TYPE_CHECKING:
     import polars as pl
 
     from scorelake.analysis.evidence import Evidence
-    from scorelake.analysis.index.leaderboard import Leaderboard
     from scorelake.results.agreements import Agreement
 
 
@@ -42,8 +42,6 @@ class IndexQuestions:
         `frontier`, such as `"price"`, keeps those that none beats on both that and the index.
         `on`, such as `"2026-08-07"`, takes the scores and facts of that day.
         """
-        from scorelake.analysis.index.leaderboard import stored_leaderboard
-
         source = find_index(self.tables, index)
         if not weights and not setup and on is None:
             board = stored_leaderboard(self.tables, source, lambda: self.evidence)

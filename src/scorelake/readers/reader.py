@@ -116,7 +116,6 @@ class Reader:
 
 
 @lru_cache(maxsize=256)
-@lru_cache(maxsize=256)
 def names_covering(metric: str) -> tuple[str, ...]:
     """Those under which `read_at` may give a metric's text, the closest first."""
     beginnings = [metric[: at + 1] for at, sign in enumerate(metric) if sign == "/"]
