@@ -118,6 +118,22 @@ def lake(project):
 
 
 @pytest.mark.parametrize(
+    "ask",
+    [
+        lambda lake, typed: lake.compare("sim/b", typed),
+        lambda lake, typed: lake.gate(typed, baseline="sim/b", max_drop=1),
+        lambda lake, typed: lake.trend(typed),
+        lambda lake, typed: lake.agents(model=typed),
+        lambda lake, typed: lake.sql(f"select '{typed}'"),
+    ],
+    ids=["compare", "gate", "trend", "agents", "sql"],
+)
+def test_a_name_typed_in_another_encoding_is_a_users_mistake(lake, ask):
+    with pytest.raises(ScorelakeError, match="is not UTF-8"):
+        ask(lake, "modèle".encode("latin-1").decode("utf-8", "surrogateescape"))
+
+
+@pytest.mark.parametrize(
     "command", [["sql", "select 1"], ["index", "pooled"], ["compare", "sim/b", "sim/c"]]
 )
 def test_a_command_loads_no_frames_and_no_other_commands_answers(project, command):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import duckdb
 
+from scorelake.errors import QueryError
 from scorelake.lake.cache import Cache
 from scorelake.lake.integrity import require_checked, require_intact
 from scorelake.lake.snapshots import Contents
@@ -30,6 +31,7 @@ Row = TypeVar("Row", bound="DataclassInstance")
 
 CONNECTION = {"autoinstall_known_extensions": "false", "python_enable_replacements": "false"}
 UNREADABLE = (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
+UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 _NUMBERS = count()
 
 
@@ -88,7 +90,11 @@ class Tables:
     def execute(
         self, query: str, parameters: Mapping[str, object] | None = None
     ) -> duckdb.DuckDBPyConnection:
-        return self.db_for(query).execute(query, parameters)
+        try:
+            return self.db_for(query).execute(query, parameters)
+        except duckdb.InvalidInputException:
+            require_utf8(list((parameters or {}).values()))
+            raise
 
     @classmethod
     def of(
@@ -233,6 +239,15 @@ def stored_query(
         return rows
     # How rows are spread over files depends on the lake's history, and their order must not.
     return f"from ({rows}) order by {', '.join(f'{name} nulls first' for name in terms.key)}"
+
+
+def require_utf8(typed: object) -> None:
+    """Python lets other bytes through from a command line, and DuckDB takes none."""
+    if isinstance(typed, list | tuple):
+        for each in typed:
+            require_utf8(each)
+    elif isinstance(typed, str) and UNDECODED_BYTE.search(typed):
+        raise QueryError(f"{typed!r} is not UTF-8 text.", fix="Set the terminal to UTF-8.")
 
 
 def quoted(text: str) -> str:

@@ -11,7 +11,7 @@ from scorelake.errors import QueryError, suggest
 from scorelake.lake.cells import distinct
 from scorelake.lake.macros import MACROS
 from scorelake.lake.sql_help import explain_failure
-from scorelake.lake.tables import Tables, public_tables
+from scorelake.lake.tables import Tables, public_tables, require_utf8
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,6 +49,7 @@ def table_query(name: str) -> str:
 @contextmanager
 def _cleared_for(tables: Tables, text: str) -> Iterator[duckdb.DuckDBPyConnection]:
     """The connection, once the query is known only to read. Its errors become helpful ones."""
+    require_utf8(text)
     try:
         db = tables.db if CATALOGUE.search(text) else tables.db_for(text)
         statements = db.extract_statements(text)
