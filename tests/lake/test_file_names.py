@@ -2,6 +2,7 @@
 
 import shutil
 
+import polars as pl
 import pytest
 
 from scorelake.readers import Listing, registry
@@ -33,3 +34,75 @@ def test_a_record_that_needs_raised_limits_still_finds_its_items(tmp_path):
     assert [path.name for path in companions(record, Listing(Limits(nesting=300)))] == [
         "sums.jsonl"
     ]
+
+
+ITEMS = "model,item,score\na,1,1\na,2,0\na,3,1\n"
+NAMES = "select benchmark, source_path from runs order by all"
+
+
+def write_items(path, names_model=True):
+    table = pl.read_csv(ITEMS.encode()).drop([] if names_model else ["model"])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write = {".csv": table.write_csv, ".jsonl": table.write_ndjson, ".parquet": table.write_parquet}
+    write[path.suffix](path)
+
+
+def places(project):
+    return [tuple(row.values()) for row in project.build().rows(NAMES)]
+
+
+def test_tables_with_equal_bytes_are_two_runs_where_their_paths_name_two_benchmarks(project):
+    for name in ("algebra.csv", "biology.csv", "zips/biology.csv"):
+        project.write(f"logs/{name}", ITEMS)
+    assert places(project) == [("algebra", "logs/algebra.csv"), ("biology", "logs/biology.csv")]
+    assert project.column("select count(*) from source_files") == [2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet"])
+def test_a_twin_that_comes_later_is_read_too(project, suffix):
+    expected = []
+    for benchmark in ("biology", "algebra"):
+        write_items(project.logs / f"{benchmark}{suffix}")
+        expected.insert(0, (benchmark, f"logs/{benchmark}{suffix}"))
+        assert places(project) == expected
+    assert "Nothing new" in project.says("build")
+
+
+@pytest.mark.slow
+def test_parquet_files_with_equal_bytes_are_of_the_models_that_their_paths_name(project):
+    for model in ("owl", "wren"):
+        write_items(project.logs / "quiz" / f"{model}.parquet", names_model=False)
+    assert project.build().column("select model from runs order by 1") == ["owl", "wren"]
+
+
+@pytest.mark.slow
+def test_a_twin_of_an_overwritten_table_does_not_take_its_name(project):
+    project.write("logs/algebra.csv", ITEMS)
+    project.build()
+    project.write("logs/algebra.csv", ITEMS + "a,4,0\n")
+    project.build()
+    project.write("logs/biology.csv", ITEMS)
+    scores = project.build().column("select value from scores order by benchmark")
+    assert scores == pytest.approx([1 / 2, 2 / 3])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_twin", [False, True])
+def test_a_table_that_keeps_its_names_in_another_folder_was_moved(project, has_twin):
+    table = project.write("logs/algebra.csv", ITEMS)
+    if has_twin:
+        project.write("logs/biology.csv", ITEMS)
+    project.build()
+    table.unlink()
+    project.write("logs/spring/algebra.csv", ITEMS)
+    assert places(project)[0] == ("algebra", "logs/spring/algebra.csv")
+    project.write("logs/spring/algebra.csv", ITEMS + "a,4,0\n")
+    assert project.build().column("select value from scores where benchmark = 'algebra'") == [0.5]
+
+
+@pytest.mark.slow
+def test_a_table_that_names_all_itself_is_a_copy_under_any_name(project):
+    for name in ("board", "backup", "again"):
+        project.write(f"logs/{name}.csv", "model,quiz\na,0.5\n")
+        assert project.build().column("select source_path from source_files") == ["logs/board.csv"]

@@ -21,6 +21,7 @@ from scorelake.lake.ingest.read import read_batch
 from scorelake.lake.ingest.refusals import KnownRefusals, refusal_for
 from scorelake.lake.ingest.scan import Logs, Sources, Stamp, stamp_of
 from scorelake.lake.ingest.splitting import ReadJob, with_shares_read
+from scorelake.lake.ingest.twins import Twins
 from scorelake.lake.ingest.workers import ProcessPool, Workers, WorkersWithChore, map_batches
 from scorelake.lake.project import name_as_text
 from scorelake.lake.settings import Settings, Source
@@ -106,7 +107,10 @@ def _take_in(
             identities[path] = Identity(identity.stamp, identity.sha256, TABLE_READER)
             companions[path] = []
     before = draft.published.fetch(SourceFile, "source_files")
-    finder = _Finder(identities, ledger.current_files(before), sources, settings, draft.number)
+    twins = Twins(identities, before, sources.project, draft.published)
+    finder = _Finder(
+        identities, ledger.current_files(before), twins, sources, settings, draft.number
+    )
     logs = {
         path: finder.log_at(path, paths) for path, paths in companions.items() if path not in parts
     }
@@ -213,12 +217,14 @@ class _Finder:
         self,
         identities: dict[Path, Identity],
         current: Mapping[str, SourceFile],
+        twins: Twins,
         sources: Sources,
         settings: Settings,
         snapshot_number: int,
     ) -> None:
         self._identities = identities
         self._current = current
+        self._twins = twins
         self._sources = sources
         self._limits = settings.limits
         self._without_fields = settings.without_item_fields()
@@ -251,27 +257,24 @@ class _Finder:
             entry.reading_id = held.reading_id
             return FoundLog(entry)
 
-        file = self._sources.file_at(path)
-        names_model = "model" in terms.options.columns or "model" in terms.options.supplied
-        is_named = (
-            reader.name == TABLE_READER and names_model and file.suffix not in DOCUMENT_SUFFIXES
-        )
-        facts = () if is_named else reader.facts_in_path(file)
-        entry.reading_id = ledger.reading_id(
-            identity.sha256, checksums, reader.name, reader.version, terms.options_hash, facts
-        )
-        return FoundLog(entry, self._job(entry, file, list(parts), terms), facts)
-
-    def _job(self, entry: SourceFile, file: LogFile, parts: list[Path], terms: _Terms) -> ReadJob:
-        others = [LogFile(part, self._limits) for part in parts]
         log = Log(
-            file,
-            others,
+            self._sources.file_at(path),
+            [LogFile(part, self._limits) for part in parts],
             terms.options,
             self._sources.cluster_keys,
             human_metrics=self._sources.human_metrics,
         )
-        stamps = {each: self._identities[each].stamp for each in (file.path, *parts)}
+        reading = identity.sha256, checksums, reader.name, reader.version, terms.options_hash
+        facts = _facts_in_path(reader, log)
+        entry.reading_id = ledger.reading_id(*reading, facts)
+        if reader.name == TABLE_READER and not facts:
+            facts = self._twins.facts_in_path(entry, reader, log)
+            entry.reading_id = ledger.reading_id(*reading, facts)
+        return FoundLog(entry, self._job(entry, log, terms), facts)
+
+    def _job(self, entry: SourceFile, log: Log, terms: _Terms) -> ReadJob:
+        paths = (file.path for file in (log.file, *log.companions))
+        stamps = {path: self._identities[path].stamp for path in paths}
         n_bytes = sum(stamp.n_bytes for stamp in stamps.values())
         return ReadJob(
             entry.reading_id,
@@ -294,6 +297,13 @@ class _Finder:
             keeps_fields = source.supplied.get("benchmark") not in self._without_fields
             self._terms[key] = _Terms(options, options_hash, _supplied(source), keeps_fields)
         return self._terms[key]
+
+
+def _facts_in_path(reader: Reader, log: Log) -> Sequence[str]:
+    file, options = log.file, log.table_options
+    names_model = "model" in options.columns or "model" in options.supplied
+    is_named = reader.name == TABLE_READER and names_model and file.suffix not in DOCUMENT_SUFFIXES
+    return () if is_named else reader.facts_in_path(file)
 
 
 def _with_fresh_settings(

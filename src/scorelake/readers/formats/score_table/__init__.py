@@ -156,7 +156,7 @@ def _mapped(sheet: Sheet, log: Log) -> Generator[Finding, None, tuple[Sheet, Hea
 
 READER = Reader(
     name=TABLE_READER,
-    version=12,
+    version=13,
     recognises=recognises,
     read=read,
     is_side_file=is_side_file,
