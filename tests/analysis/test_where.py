@@ -152,6 +152,16 @@ def test_the_key_is_a_field_too(project):
     assert row["n_common"] == 75
 
 
+def test_too_many_keys_make_no_field_and_the_error_says_why(new_project):
+    keyed = new_project()
+    rows = [
+        f"{model},{item},question {item},key {item},1\n" for model in "ab" for item in range(30)
+    ]
+    keyed.write("logs/quiz.csv", "".join(["model,item,input,target,score\n", *rows]))
+    said = keyed.build().says("compare", "a", "b", "--where", "target=key 1", exit_code=2)
+    assert "at most 12 short keys" in said
+
+
 def test_one_side_s_field_serves_both(project):
     law = [row[-3] for row in rows_of("plain", "a") if row[-2] == "law"]
     (row,) = project.json("compare", "bare", "d", "--benchmark", "mixed", *LAW)

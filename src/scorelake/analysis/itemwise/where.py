@@ -76,13 +76,18 @@ def known_values(fields: Sequence[Fields], where: Where) -> dict[str, list[str]]
     for typed, values in where.items():
         name = _as_known(typed, names)
         if name is None:
-            others = [*names, *(each for each in OF_TEXT if each != typed.casefold())]
-            raise QueryError(
-                f"The items have no field {typed!r}.", fix=suggest(typed, others, "fields")
-            )
+            raise _no_such_field(typed, names)
         known = {each[name] for each in fields if name in each}
         wanted[name] = list(dict.fromkeys([*wanted.get(name, ()), *spelt(name, values, known)]))
     return wanted
+
+
+def _no_such_field(typed: str, names: list[str]) -> QueryError:
+    what = f"The items have no field {typed!r}."
+    if typed.casefold() == TARGET:
+        what += f" It exists only where the items share at most {MOST_KEYS} short keys."
+    others = [*names, *(each for each in OF_TEXT if each != typed.casefold())]
+    return QueryError(what, fix=suggest(typed, others, "fields"))
 
 
 def meeting(fields: Sequence[Fields], wanted: Mapping[str, Sequence[str]]) -> Flags:
