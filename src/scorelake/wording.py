@@ -9,6 +9,7 @@ MOST_NAMES = 5
 LEAST_SHOWN = 0.0005
 """A smaller fraction would be printed as 0.0 points."""
 CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:

@@ -177,3 +177,10 @@ def test_a_project_answers_the_same_wherever_it_is_moved(tmp_path, monkeypatch):
 
 def test_a_backslash_in_the_path_is_refused_with_its_cause(tmp_path):
     assert "has a backslash" in TestProject(tmp_path / "a\\b").says("build", exit_code=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("command", [["build"], ["compare", "a", "b"], ["sql", "from runs"]])
+def test_a_path_that_is_not_utf_8_is_refused_with_its_cause(tmp_path, command):
+    project = TestProject(tmp_path / os.fsdecode(b"caf\xe9"))
+    assert "is not read as UTF-8" in project.says(*command, exit_code=2)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from scorelake.readers import Log, LogFile, Rerun, flatten_settings
-from scorelake.readers.commands import Launch
+from scorelake.readers.commands import Launch, command_line
 from scorelake.readers.registry import readers
 from scorelake.readers.roles import FOLDER, meaning_of, role_table
 
@@ -141,3 +141,10 @@ def test_a_model_of_another_harness_is_not_guessed():
     lm_eval, inspect = launch("lm-eval", HF), launch("inspect", {"task_file": "t.py"})
     assert "--model <MODEL>" in command(lm_eval, inspect).lines[0]
     assert "--model_args <MODEL_ARGS>" in command(inspect, lm_eval).lines[0]
+
+
+def test_a_path_that_is_not_utf_8_is_pasted_as_its_bytes():
+    line = command_line("items", [b"caf\xe9.csv".decode("utf-8", "surrogateescape")], [])
+    assert (
+        subprocess.check_output(["bash", "-c", f"echo {line}"]) == b"scorelake items caf\xe9.csv\n"
+    )

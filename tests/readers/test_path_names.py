@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -68,3 +69,19 @@ def test_a_pattern_is_fitted_to_the_end_of_a_path(pattern, path, names):
 def test_a_pattern_without_a_known_field_is_an_error(pattern):
     with pytest.raises(SettingsError):
         Source("logs", from_path=pattern)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="other systems have no such names")
+@pytest.mark.parametrize("source", [None, Source("logs", from_path="{benchmark}.csv")])
+@pytest.mark.parametrize(
+    ("name", "encoding", "benchmark"),
+    [
+        ("règle", "latin-1", r"r\xe8gle"),
+        ("тест", "cp1251", r"\xf2\xe5\xf1\xf2"),
+        ("物理", "gbk", r"\xce\xef\xc0\xed"),
+        ("物理", "utf-8", "物理"),
+    ],
+)
+def test_a_name_in_another_encoding_keeps_every_byte(source, name, encoding, benchmark):
+    path = f"logs/{os.fsdecode(name.encode(encoding))}.csv"
+    assert named(path, source, model="owl").benchmark == benchmark

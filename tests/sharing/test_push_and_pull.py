@@ -193,3 +193,14 @@ def test_a_global_remote_is_used(project, tmp_path_factory, monkeypatch):
     shell(project, "dvc", "remote", "add", "--global", "--default", "team", remote)
     project.run("push")
     assert TABLE.format("owl", 0.5).encode() in files_of(TestProject(remote), ".").values()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf_8_are_refused_before_anything_is_shared(project, tmp_path_factory):
+    odd, remote = os.fsdecode(b"caf\xe9"), tmp_path_factory.mktemp("remote")
+    assert "is not UTF-8" in project.says("init", "--remote", remote / odd, exit_code=2)
+    assert not (project.root / "dvc.yaml").exists()
+    project.run("init", "--remote", remote)
+    project.write(f"logs/{odd}.csv", TABLE.format("owl", 0.5))
+    assert r"unlike logs/caf\xe9.csv" in project.says("push", exit_code=2)
+    assert list(remote.iterdir()) == []

@@ -15,7 +15,7 @@ from scorelake.lake.sharing.logs import SharedLogs, is_log_path
 from scorelake.lake.sharing.shared_copy import POINTER, SharedCopy
 from scorelake.lake.store import Store
 from scorelake.results.projects import Pulled, Pushed
-from scorelake.wording import listing
+from scorelake.wording import UNDECODED_BYTE, listing
 
 Folder = str | os.PathLike[str]
 
@@ -38,6 +38,7 @@ def push(project: Folder = ".", *, on_wait: Callable[[], None] = lambda: None) -
         files = sources.list_files(inside, only_extra=True)
         own = {path: stamp for path, stamp in files.items() if _is_shareable(shared.project, path)}
         sent = files_of_logs(sources, own)
+        _require_utf8_names(shared.project, sent)
         n_log_files = logs.pack([shared.project.show(path) for path in sent])
         shared.send()
         logs.remember()
@@ -108,6 +109,12 @@ def _is_place_for_logs(root: Path, path: Path) -> bool:
     if not path.is_relative_to(root):
         return False
     return path == root or is_log_path(path.relative_to(root).as_posix())
+
+
+def _require_utf8_names(project: Project, logs: list[Path]) -> None:
+    if others := sorted(project.show(path) for path in logs if UNDECODED_BYTE.search(str(path))):
+        what = f"A log's name must be UTF-8 to be shared, unlike {listing(others)}."
+        raise LakeError(what, fix="Nothing was pushed. Rename each, build, and push again.")
 
 
 def _require_agreement(shared: SharedCopy, logs: SharedLogs) -> None:

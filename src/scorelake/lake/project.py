@@ -13,6 +13,7 @@ from scorelake.lake.index_files import IndexDefinition, IndexFile
 from scorelake.lake.settings import Settings, SharedMapping, Source
 from scorelake.lake.store import Store
 from scorelake.lake.yaml_files import load_yaml
+from scorelake.readers.files import name_as_text
 
 SETTINGS_FILE = "scorelake.yaml"
 DEFAULT_SOURCE = "logs"
@@ -27,11 +28,6 @@ METRICS_FILE = "metrics.json"
 REPORT_FILE = "report.html"
 S3 = "s3://"
 ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
-
-
-def name_as_text(name: str) -> str:
-    """A byte that is not UTF-8 is written as an escape, which `Project.locate` undoes."""
-    return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 @dataclass(frozen=True)

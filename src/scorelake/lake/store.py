@@ -25,6 +25,7 @@ from scorelake.lake.snapshots import (
     encode_manifest,
     id_in,
 )
+from scorelake.wording import UNDECODED_BYTE
 
 Shape = TypeVar("Shape")
 
@@ -41,6 +42,9 @@ class Store:
         if "\\" in self.folder.as_posix():
             what = "has a backslash in its path, which DuckDB takes for a folder separator."
             raise LakeError(what, str(self.folder.parent), "Rename the folder.")
+        if UNDECODED_BYTE.search(str(self.folder)):
+            fix = "Rename the folder. If its name is UTF-8, set PYTHONUTF8=1."
+            raise LakeError("has a path that is not read as UTF-8.", str(self.folder.parent), fix)
 
     @cached_property
     def objects(self) -> Path:

@@ -19,6 +19,7 @@ from scorelake.lake.snapshots import Contents
 from scorelake.lake.store import Store
 from scorelake.lake.views import VIEWS, column_list, view_query
 from scorelake.schemas import contract, fingerprint, table_names
+from scorelake.wording import UNDECODED_BYTE
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,7 +32,6 @@ Row = TypeVar("Row", bound="DataclassInstance")
 
 CONNECTION = {"autoinstall_known_extensions": "false", "python_enable_replacements": "false"}
 UNREADABLE = (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
-UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 _NUMBERS = count()
 
 

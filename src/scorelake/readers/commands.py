@@ -12,7 +12,7 @@ from scorelake.readers.roles import Role
 NOT_STORED = re.compile(r"<hash[ :][0-9a-f]+>|<hidden>")
 NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")
 ACTIVE_IN_DOUBLE_QUOTES = frozenset('"$`\\!')
-UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\udc80-\udcff]")
 # Stored text cannot hold a surrogate, so these mark what must stay outside the quotes.
 BLANK, HOME = "\ud800", "\ud801"
 MARKED = re.compile(f"({BLANK}\\w+{BLANK}|{HOME})")
@@ -153,5 +153,8 @@ def _quoted_piece(piece: str) -> str:
         reads_better = "'" in piece and ACTIVE_IN_DOUBLE_QUOTES.isdisjoint(piece)
         return f'"{piece}"' if reads_better else shlex.quote(piece)
     escaped = piece.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
-    spelt = UNPRINTABLE.sub(lambda c: "".join(f"\\x{b:02x}" for b in c[0].encode()), escaped)
-    return f"$'{spelt}'"
+    return f"$'{UNPRINTABLE.sub(_as_byte_escapes, escaped)}'"
+
+
+def _as_byte_escapes(found: re.Match[str]) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in found[0].encode("utf-8", "surrogateescape"))

@@ -1,6 +1,7 @@
 """The one way in which readers get at a file's bytes."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -28,6 +29,11 @@ STILL_WRITING = "If it is still being written or copied, build again once that h
 
 Shape = TypeVar("Shape")
 KeyOf = Callable[[Path], str | None]
+
+
+def name_as_text(name: str) -> str:
+    """A byte that is not UTF-8 is written as an escape, which `Project.locate` undoes."""
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from scorelake.readers.files import LogFile
+from scorelake.readers.files import LogFile, name_as_text
 from scorelake.readers.reader import Log
 from scorelake.schemas import Finding
 
@@ -77,7 +77,7 @@ def own_parts(file: LogFile) -> list[str]:
     is_rooted = file.root is not None and file.path.is_relative_to(file.root)
     depth = len(file.root.parts) if file.root and is_rooted else -NEAREST_PARTS
     folders = [part for part in file.path.parts[depth:-1] if part != file.path.anchor]
-    return [*folders, file.name]
+    return [name_as_text(part) for part in (*folders, file.name)]
 
 
 def _without_empty_words(part: str) -> str:
@@ -101,7 +101,7 @@ def _model_among(parts: list[str], benchmark: str, file: LogFile) -> str:
     """All the rest takes part, dates too, so that two files never pass for runs of one model."""
     of_benchmark = re.compile(rf"(?<![^-_. ]){re.escape(benchmark)}([-_. ]+|$)")
     rest = (of_benchmark.sub("", part).strip(JOINTS) for part in parts)
-    return "/".join(filter(None, rest)) or Path(file.name).stem.lstrip(".")
+    return "/".join(filter(None, rest)) or Path(name_as_text(file.name)).stem.lstrip(".")
 
 
 def _finding(guessed: dict[str, str]) -> Finding:

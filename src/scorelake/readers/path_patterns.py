@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from scorelake.errors import SettingsError, suggest
-from scorelake.readers.files import LogFile
+from scorelake.readers.files import LogFile, name_as_text
 from scorelake.readers.values import time_from_iso
 
 PLACEHOLDER = re.compile(r"(\{[^{}]*\}|\*\*/|\*)")
@@ -21,7 +21,7 @@ WILDCARDS = {"*": r"[^/]*?", "**/": r"(?:[^/]+/)*?"}
 def names_in_path(pattern: str, path: Path) -> dict[str, str] | None:
     """None where the path does not fit. A compressed file fits with or without its `.gz`."""
     for spelling in (path.with_name(LogFile(path).name), path):
-        if found := compiled(pattern).fullmatch(spelling.as_posix()):
+        if found := compiled(pattern).fullmatch(name_as_text(spelling.as_posix())):
             names = found.groupdict()
             if "date" not in names:
                 return names

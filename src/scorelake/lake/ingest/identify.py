@@ -12,10 +12,9 @@ from scorelake.errors import LogError
 from scorelake.lake.ingest.refusals import Refusal, reading_conditions, refusal_for
 from scorelake.lake.ingest.scan import Logs, Stamp, stamp_of
 from scorelake.lake.ingest.workers import Progress, Workers, WorkersWithChore, map_batches
-from scorelake.lake.project import name_as_text
 from scorelake.lake.store import Store, sha256_of
 from scorelake.readers import registry
-from scorelake.readers.files import STILL_WRITING, LogFile
+from scorelake.readers.files import STILL_WRITING, LogFile, name_as_text
 from scorelake.readers.limits import Limits
 
 CACHE = "identities.json"

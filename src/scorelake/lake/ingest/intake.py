@@ -23,11 +23,10 @@ from scorelake.lake.ingest.scan import Logs, Sources, Stamp, stamp_of
 from scorelake.lake.ingest.splitting import ReadJob, with_shares_read
 from scorelake.lake.ingest.twins import Twins
 from scorelake.lake.ingest.workers import ProcessPool, Workers, WorkersWithChore, map_batches
-from scorelake.lake.project import name_as_text
 from scorelake.lake.settings import Settings, Source
 from scorelake.lake.snapshots import StoredObject
 from scorelake.lake.staged import Table
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, name_as_text
 from scorelake.readers.formats.score_table.documents import read_document, records_at
 from scorelake.readers.path_patterns import names_in_path
 from scorelake.readers.reader import (

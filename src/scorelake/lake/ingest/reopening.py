@@ -10,8 +10,7 @@ from scorelake.lake.ingest.identify import Checksums
 from scorelake.lake.ingest.ledger import SourceFile
 from scorelake.lake.ingest.scan import Sources, Stamp, stamp_of
 from scorelake.lake.ingest.spellings import as_stored, stored_id
-from scorelake.lake.project import name_as_text
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, name_as_text
 from scorelake.readers.reader import Log, Reader, TableOptions
 from scorelake.readers.registry import reader_named
 from scorelake.schemas import Attempt, LoggedRun

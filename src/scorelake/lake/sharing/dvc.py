@@ -13,6 +13,7 @@ from scorelake.errors import LakeError, SettingsError
 from scorelake.lake.ingest.buckets import INSTALL_EXTRA
 from scorelake.lake.project import S3
 from scorelake.readers.redaction import redact
+from scorelake.wording import UNDECODED_BYTE
 
 REMOTE = "scorelake"
 PHONING_HOME = ("analytics", "check_update")
@@ -55,7 +56,10 @@ def remote_url(typed: str) -> str:
     if CREDENTIAL_IN_URL.search(typed):
         fix = "Leave it out, and give credentials in the environment or in .dvc/config.local."
         raise SettingsError("seems to hold a credential, which would be stored.", "--remote", fix)
-    return typed if "://" in typed else os.path.abspath(os.path.expanduser(typed))
+    url = typed if "://" in typed else os.path.abspath(os.path.expanduser(typed))
+    if UNDECODED_BYTE.search(url):
+        raise SettingsError("is not UTF-8, which DVC needs.", "--remote", "Name another place.")
+    return url
 
 
 def configure(root: Path, url: str | None = None) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from scorelake.errors import LogError
 from scorelake.readers import trials
 from scorelake.readers.configs import describe, text_or_none
-from scorelake.readers.files import Listing, LogFile
+from scorelake.readers.files import Listing, LogFile, name_as_text
 from scorelake.readers.flattening import flatten_settings
 from scorelake.readers.formats.evalscope.report import ROUNDING, Metric, Report
 from scorelake.readers.formats.evalscope.reviews import Reviewed, read_reviews
@@ -63,7 +63,7 @@ def facts_in_path(file: LogFile) -> list[str]:
     if file.path.parent.parent.name != "reports":
         return ["", ""]
     started = time_in_name(file.path.parents[2].name)
-    return [file.path.parent.name, f"{started:%Y%m%d_%H%M%S}" if started else ""]
+    return [name_as_text(file.path.parent.name), f"{started:%Y%m%d_%H%M%S}" if started else ""]
 
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from scorelake.errors import LogError
-from scorelake.readers.files import Listing, LogFile, shaped
+from scorelake.readers.files import Listing, LogFile, name_as_text, shaped
 from scorelake.readers.formats.swe_bench import names
 from scorelake.readers.formats.swe_bench.runs import Tally, doubts, run_of, upgrade
 from scorelake.readers.formats.swe_bench.settings import (
@@ -82,7 +82,7 @@ def facts_in_path(file: LogFile) -> list[str]:
     if file.name == SUBMISSION_RESULTS:
         split = _split_by_folder(file)
         return [split.name] if split else []
-    return [file.name]
+    return [name_as_text(file.name)]
 
 
 def read(log: Log) -> Iterator[LoggedRun | Finding]:
@@ -176,7 +176,7 @@ def _split_by_folder(results: LogFile) -> names.Split | None:
 def _model(log: Log, reports: Sequence[LogFile]) -> Generator[Finding, None, str | None]:
     if reports:
         return _model_by_folder(reports[0])
-    likely = names.likely_models(log.file.name)
+    likely = names.likely_models(name_as_text(log.file.name))
     if len(likely) > 1 and stand_in(log, "model", likely[-1]):
         yield Finding(
             kind="guessed_model",
@@ -188,7 +188,9 @@ def _model(log: Log, reports: Sequence[LogFile]) -> Generator[Finding, None, str
 
 def _model_by_folder(instance_report: LogFile) -> str | None:
     folder = instance_report.path.parent.parent
-    return names.model_in_path(folder.name) if folder.parent.parent.name == RUN_LOGS else None
+    if folder.parent.parent.name != RUN_LOGS:
+        return None
+    return names.model_in_path(name_as_text(folder.name))
 
 
 READER = Reader(
