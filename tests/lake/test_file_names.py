@@ -106,3 +106,27 @@ def test_a_table_that_names_all_itself_is_a_copy_under_any_name(project):
     for name in ("board", "backup", "again"):
         project.write(f"logs/{name}.csv", "model,quiz\na,0.5\n")
         assert project.build().column("select source_path from source_files") == ["logs/board.csv"]
+
+
+@pytest.mark.slow
+def test_an_unchanged_download_of_a_board_is_an_edition_of_its_own_date(project):
+    editions = {"2025-01-01": 1317, "2025-02-01": 1200, "2025-03-01": 1317}
+    for day, rating in editions.items():
+        project.write(f"logs/{day}/vision.csv", f"model,arena_score,votes\nowl,{rating},70\n")
+        assert project.build().column("select value from current_scores") == [rating]
+    assert project.column("select started_at::date::text from runs order by 1") == list(editions)
+
+
+@pytest.mark.slow
+def test_twins_stay_apart_by_all_that_their_format_takes_from_a_name(project):
+    for model in ("acme", "acme-test"):
+        project.write(f"logs/gpqa_{model}.json", '{"score": 0.5, "score:std": 0.5}')
+    for judge in ("kind", "harsh"):
+        project.write(f"logs/{judge}.jsonl", '{"model_a": "x", "model_b": "y", "winner": "tie"}\n')
+    paths = project.build().rows("select model, source_path from runs where benchmark = 'gpqa'")
+    assert {row["model"]: row["source_path"] for row in paths} == {
+        "acme": "logs/gpqa_acme.json",
+        "acme-test": "logs/gpqa_acme-test.json",
+    }
+    judges = project.column("select benchmark from runs where model = 'x' order by 1")
+    assert judges == ["harsh", "kind"]

@@ -8,7 +8,6 @@ from scorelake.readers.files import LogFile, name_as_text
 from scorelake.readers.reader import Log
 from scorelake.schemas import Finding
 
-NAMED_AFTER_PATH = "named_after_path"
 NEAREST_PARTS = 3
 """Of a file outside every source, only its name and two folders count."""
 EMPTY_WORDS = re.compile(
@@ -109,7 +108,7 @@ def _finding(guessed: dict[str, str]) -> Finding:
     named = " and ".join(f"the {field} {guessed[field]}" for field in fields)
     setting = ", ".join(f"{field}: NAME" for field in fields)
     return Finding(
-        kind=NAMED_AFTER_PATH,
+        kind="named_after_path",
         message=f"The file names no {' or '.join(fields)}, so its path gave {named}. "
         f"To change that, give the source `from_path:` or `set: {{{setting}}}`.",
     )

@@ -263,12 +263,12 @@ class _Finder:
             self._sources.cluster_keys,
             human_metrics=self._sources.human_metrics,
         )
-        reading = identity.sha256, checksums, reader.name, reader.version, terms.options_hash
         facts = _facts_in_path(reader, log)
-        entry.reading_id = ledger.reading_id(*reading, facts)
-        if reader.name == TABLE_READER and not facts:
-            facts = self._twins.facts_in_path(entry, reader, log)
-            entry.reading_id = ledger.reading_id(*reading, facts)
+        entry.reading_id = ledger.reading_id(
+            identity.sha256, checksums, reader.name, reader.version, terms.options_hash, facts
+        )
+        if reader.name == TABLE_READER:
+            entry.reading_id = self._twins.reading_id(entry, reader, log)
         return FoundLog(entry, self._job(entry, log, terms), facts)
 
     def _job(self, entry: SourceFile, log: Log, terms: _Terms) -> ReadJob:

@@ -1,7 +1,7 @@
-"""Tells a copy of a table from a twin: the same bytes, to which another path gives other names."""
+"""Tells a copy of a table from a twin: the same bytes, to which another path gives other runs."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,15 +10,15 @@ from scorelake.lake.ingest.identify import Identity
 from scorelake.lake.ingest.ledger import SourceFile
 from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables
-from scorelake.readers.path_names import NAMED_AFTER_PATH
 from scorelake.readers.reader import Log, Reader
-from scorelake.schemas import Finding
+from scorelake.schemas import LoggedRun, fingerprint
 
-NAMINGS = CacheSection("names from paths", list[str])
+RUNS_OF_TWINS = CacheSection("runs of twins", str)
+STORED_RUNS = "select reading_id, list(run_id) from logged_runs group by all"
 
 
 class Twins:
-    """Only reading a table shows whether its path names it, so that waits until bytes recur."""
+    """Only reading a table shows what its path adds, so that waits until its bytes recur."""
 
     def __init__(
         self,
@@ -32,17 +32,16 @@ class Twins:
         self._project = project
         self._published = published
 
-    def facts_in_path(self, entry: SourceFile, reader: Reader, log: Log) -> list[str]:
-        """What keeps the table apart from others that would have its `reading_id`."""
+    def reading_id(self, entry: SourceFile, reader: Reader, log: Log) -> str:
+        """The entry's own, unless that could stand for other runs than the table has here."""
         if self._paths_by_checksum[entry.sha256] == {log.file.path}:
-            return []
-        stored = self._stored_namings.get(entry.reading_id)
-        if stored == set():
-            return []
-        namings = self._published.cache.one(
-            NAMINGS, entry.source_path, entry.reading_id, lambda: _namings(reader, log)
+            return entry.reading_id
+        runs = self._published.cache.one(
+            RUNS_OF_TWINS, entry.source_path, entry.reading_id, lambda: _runs_in(reader, log)
         )
-        return [] if set(namings) == stored else namings
+        if runs == _as_one(self._stored_runs.get(entry.reading_id, ())):
+            return entry.reading_id
+        return fingerprint(entry.reading_id, runs)
 
     @cached_property
     def _paths_by_checksum(self) -> Mapping[str | None, set[Path]]:
@@ -55,20 +54,17 @@ class Twins:
         return paths
 
     @cached_property
-    def _stored_namings(self) -> Mapping[str, set[str]]:
-        """For every reading in the lake."""
-        namings: dict[str, set[str]] = {entry.reading_id: set() for entry in self._ledger}
-        query = "select reading_id, message from logged_findings where kind = $kind"
-        found = self._published.execute(query, {"kind": NAMED_AFTER_PATH})
-        for reading, message in found.fetchall():
-            namings.setdefault(reading, set()).add(message)
-        return namings
+    def _stored_runs(self) -> Mapping[str, list[str]]:
+        return dict(self._published.execute(STORED_RUNS).fetchall())
 
 
-def _namings(reader: Reader, log: Log) -> list[str]:
-    """The findings that say which names the path gave."""
+def _runs_in(reader: Reader, log: Log) -> str:
+    """A table's run ids hold the model, the benchmark and the date, wherever those came from."""
     try:
-        findings = (each for each in reader.read(log) if isinstance(each, Finding))
-        return sorted({each.message for each in findings if each.kind == NAMED_AFTER_PATH})
+        return _as_one(each.run_id for each in reader.read(log) if isinstance(each, LoggedRun))
     except Exception:  # it is then read under its own path, and the refusal says why
-        return [ascii(log.file.path)]
+        return ascii(log.file.path)
+
+
+def _as_one(run_ids: Iterable[str]) -> str:
+    return fingerprint(sorted(set(run_ids)))
