@@ -28,6 +28,9 @@ def named(path, source=None, **stated):
         ("logs/app/evaluation_results/test_run_20260723.json", "test_run_20260723", "app"),
         ("logs/acme/results.json", "acme", "unnamed"),
         ("logs/results.json", "results", "unnamed"),
+        ("logs/quiz/gpt-4o-latest_results.csv", "gpt-4o-latest", "quiz"),
+        ("logs/quiz/latest_gpt-4o.csv", "gpt-4o", "quiz"),
+        ("logs/甲/acme.csv", "acme", "甲"),
     ],
 )
 def test_a_path_gives_the_names_that_a_file_lacks(path, model, benchmark):

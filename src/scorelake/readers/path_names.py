@@ -25,7 +25,8 @@ A_MODEL = re.compile(
     r"(?i)claude|deepseek|gemini|gemma|gpt|llama|mi[sx]tral|qwen|model|baseline|checkpoint"
     r"|(?<![a-z0-9])(\d+(\.\d+)?b|phi|o[134])(?![a-z0-9])"
 )
-A_WORD = re.compile(r"[^\W\d_]{2}")
+A_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff\uac00-\ud7a3]")
+"""One Chinese character or Korean syllable can be a word."""
 JOINTS = "-_. "
 
 
@@ -81,8 +82,14 @@ def own_parts(file: LogFile) -> list[str]:
 
 def _without_empty_words(part: str) -> str:
     """`run_2` stays whole, since `2` is no name."""
-    rest = EMPTY_WORDS.sub("", part).strip(JOINTS)
+    rest = EMPTY_WORDS.sub(_if_of_a_model, part).strip(JOINTS)
     return part if rest and not A_WORD.search(rest) and not A_MODEL.search(rest) else rest
+
+
+def _if_of_a_model(word: re.Match[str]) -> str:
+    """`gpt-4o-latest` is another model than `gpt-4o`."""
+    is_alias = word[1].lower() == "latest" and A_MODEL.search(word.string[: word.start()])
+    return word[0] if is_alias else ""
 
 
 def _benchmark_among(parts: list[str], known_model: str | None) -> str | None:

@@ -217,7 +217,7 @@ def _is_higher_better(verdicts: Sequence[Verdict]) -> bool:
 
 READER = Reader(
     name=NAME,
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     is_side_file=is_side_file,

@@ -141,7 +141,7 @@ def _metrics(attempts: Sequence[Attempt], totals: dict[str, float | None]) -> li
 
 READER = Reader(
     name=NAME,
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     is_side_file=is_side_file,

@@ -192,7 +192,7 @@ def _metrics(scores: Scores, split: str) -> list[LoggedMetric]:
 
 READER = Reader(
     name=NAME,
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     companions=companions,

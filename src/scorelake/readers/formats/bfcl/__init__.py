@@ -34,7 +34,7 @@ def read(log: Log) -> Iterator[LoggedRun | Finding]:
 
 READER = Reader(
     name="bfcl",
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     companions=categories.companions,

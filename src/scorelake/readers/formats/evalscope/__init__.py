@@ -166,7 +166,7 @@ def _attempts(metric: Metric, items: Sequence[Reviewed]) -> list[Attempt]:
 
 READER = Reader(
     name=NAME,
-    version=1,
+    version=2,
     recognises=recognises,
     read=read,
     companions=companions,

@@ -195,7 +195,7 @@ def _model_by_folder(instance_report: LogFile) -> str | None:
 
 READER = Reader(
     name="swe-bench",
-    version=3,
+    version=4,
     recognises=recognises,
     read=read,
     companions=companions,
