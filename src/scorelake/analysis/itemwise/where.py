@@ -84,10 +84,11 @@ def known_values(fields: Sequence[Fields], where: Where) -> dict[str, list[str]]
 
 def _no_such_field(typed: str, names: list[str]) -> QueryError:
     what = f"The items have no field {typed!r}."
-    if typed.casefold() == TARGET:
-        what += f" It exists only where the items share at most {MOST_KEYS} short keys."
     others = [*names, *(each for each in OF_TEXT if each != typed.casefold())]
-    return QueryError(what, fix=suggest(typed, others, "fields"))
+    fix = suggest(typed, others, "fields")
+    if typed.casefold() == TARGET:
+        return QueryError(f"{what} It needs at most {MOST_KEYS} short keys, which recur.", fix=fix)
+    return QueryError(what, fix=fix)
 
 
 def meeting(fields: Sequence[Fields], wanted: Mapping[str, Sequence[str]]) -> Flags:
