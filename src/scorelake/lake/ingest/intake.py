@@ -106,7 +106,7 @@ def _take_in(
             identities[path] = Identity(identity.stamp, identity.sha256, TABLE_READER)
             companions[path] = []
     before = draft.published.fetch(SourceFile, "source_files")
-    twins = Twins(identities, before, sources.project, draft.published)
+    twins = Twins(identities, before, draft.published)
     finder = _Finder(
         identities, ledger.current_files(before), twins, sources, settings, draft.number
     )

@@ -1,6 +1,6 @@
 """Tells a copy of a table from a twin: the same bytes, to which another path gives other runs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from scorelake.lake.cache import CacheSection
 from scorelake.lake.ingest.identify import Identity
 from scorelake.lake.ingest.ledger import SourceFile
-from scorelake.lake.project import Project
 from scorelake.lake.tables import Tables
 from scorelake.readers.reader import Log, Reader
 from scorelake.schemas import LoggedRun, fingerprint
@@ -24,17 +23,15 @@ class Twins:
         self,
         identities: Mapping[Path, Identity],
         ledger: Sequence[SourceFile],
-        project: Project,
         published: Tables,
     ) -> None:
         self._identities = identities
         self._ledger = ledger
-        self._project = project
         self._published = published
 
     def reading_id(self, entry: SourceFile, reader: Reader, log: Log) -> str:
         """The entry's own, unless that could stand for other runs than the table has here."""
-        if self._paths_by_checksum[entry.sha256] == {log.file.path}:
+        if not self._is_also_elsewhere(entry):
             return entry.reading_id
         runs = self._published.cache.one(
             RUNS_OF_TWINS, entry.source_path, entry.reading_id, lambda: _runs_in(reader, log)
@@ -43,14 +40,20 @@ class Twins:
             return entry.reading_id
         return fingerprint(entry.reading_id, runs)
 
-    @cached_property
-    def _paths_by_checksum(self) -> Mapping[str | None, set[Path]]:
+    def _is_also_elsewhere(self, entry: SourceFile) -> bool:
         """Logs that are gone or overwritten count too, since their readings are used again."""
-        paths: dict[str | None, set[Path]] = defaultdict(set)
-        for path, identity in self._identities.items():
-            paths[identity.sha256].add(path)
+        other_paths = self._stored_paths[entry.sha256] - {entry.source_path}
+        return bool(other_paths) or self._n_files[entry.sha256] > 1
+
+    @cached_property
+    def _n_files(self) -> Counter[str | None]:
+        return Counter(identity.sha256 for identity in self._identities.values())
+
+    @cached_property
+    def _stored_paths(self) -> Mapping[str, set[str]]:
+        paths = defaultdict(set)
         for entry in self._ledger:
-            paths[entry.sha256].add(self._project.locate(entry.source_path))
+            paths[entry.sha256].add(entry.source_path)
         return paths
 
     @cached_property
